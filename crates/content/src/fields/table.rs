@@ -1,0 +1,165 @@
+//! A TOML table with fixed keys. The keys that its reader asks for are the ones that exist, so
+//! a reader asks for all of them before it gives up.
+
+use super::Value;
+use crate::catalog::{Kind, name_from_id};
+use crate::problems::{nearest, quoted, suggest};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use truetick_sim::content::{Bonus, MAX_NUMBER, MAX_REACH, MAX_SPEED, Stats};
+use truetick_sim::{Distance, TICKS_PER_SECOND, UNIT};
+
+const DEFAULT_HITBOX: Distance = Distance(40);
+const MAX_HITBOX: Distance = Distance::units(8);
+
+pub(crate) struct Table<'a> {
+    pub(crate) value: Value<'a>,
+    asked: Vec<&'static str>,
+    missing: Vec<&'static str>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(value: Value<'a>) -> Self {
+        Self { value, asked: Vec::new(), missing: Vec::new() }
+    }
+
+    pub(crate) fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
+        if !self.asked.contains(&key) {
+            self.asked.push(key);
+        }
+        self.value.raw.get_ref().get(key).map(|raw| self.value.child(key, raw))
+    }
+
+    pub(crate) fn need(&mut self, key: &'static str) -> Option<Value<'a>> {
+        let value = self.get(key);
+        if value.is_none() {
+            self.missing.push(key);
+        }
+        value
+    }
+
+    /// The value of exactly one of several keys, with that key.
+    pub(crate) fn one_of(&mut self, keys: &[&'static str]) -> Option<(&'static str, Value<'a>)> {
+        let mut found: Vec<_> = keys.iter().filter_map(|&k| Some((k, self.get(k)?))).collect();
+        if found.len() == 1 {
+            return found.pop();
+        }
+        let predicate = format!("needs exactly one of `{}`", keys.join("`, `"));
+        self.value.refuse(predicate, if found.is_empty() { "add one" } else { "keep only one" });
+        None
+    }
+
+    /// Reports a problem at a key, or at the table if the key was left to its default.
+    pub(crate) fn refuse(&mut self, key: &'static str, predicate: impl Display, help: &str) {
+        self.get(key).as_ref().unwrap_or(&self.value).refuse(predicate, help);
+    }
+
+    /// Reports unknown and missing keys. A misspelt key is one problem, not one of each.
+    pub(crate) fn finish(mut self) {
+        let Value { source, report, path, raw, .. } = &self.value;
+        for (key, _) in raw.get_ref().as_table().into_iter().flatten() {
+            let name: &str = key.get_ref();
+            if !self.asked.contains(&name) {
+                self.missing.retain(|&missing| Some(missing) != nearest(name, &self.asked));
+                let within = if path.is_empty() { String::new() } else { format!(" in `{path}`") };
+                let cause = format!("unknown key {}{within}", quoted(name));
+                let help = suggest(name, &self.asked).unwrap_or("remove it".into());
+                report.add(source.place(key.span().start).problem(cause, help));
+            }
+        }
+        for key in &self.missing {
+            self.value.refuse(format!("has no `{key}`"), format!("add `{key} = ...`"));
+        }
+    }
+
+    /// Reads a table inside this one, if it is there.
+    pub(crate) fn section<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        self.get(key)?.table(read)
+    }
+
+    /// The entries of a list that could be read. A missing list is empty.
+    pub(crate) fn list<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnMut(&Value<'a>) -> Option<T>,
+    ) -> Vec<T> {
+        self.get(key).map(|list| list.list()).unwrap_or_default().iter().filter_map(read).collect()
+    }
+
+    pub(crate) fn name(&mut self, id: &str) -> String {
+        self.get("name").and_then(|name| name.name()).unwrap_or_else(|| name_from_id(id))
+    }
+
+    pub(crate) fn text(&mut self, key: &'static str) -> String {
+        self.get(key).and_then(|text| text.text()).unwrap_or_default()
+    }
+
+    pub(crate) fn flag(&mut self, key: &'static str, default: bool) -> bool {
+        self.get(key).and_then(|flag| flag.flag()).unwrap_or(default)
+    }
+
+    pub(crate) fn reference<Id>(&mut self, key: &'static str, kind: Kind) -> Option<Id>
+    where
+        Id: for<'b> From<&'b str>,
+    {
+        self.get(key)?.reference(kind)
+    }
+
+    pub(crate) fn whole<T>(&mut self, key: &'static str, range: RangeInclusive<T>, default: T) -> T
+    where
+        T: TryFrom<i64> + PartialOrd + Display,
+    {
+        self.get(key).and_then(|number| number.whole(range)).unwrap_or(default)
+    }
+
+    pub(crate) fn number(&mut self, key: &'static str, least: u32, default: u32) -> u32 {
+        self.whole(key, least..=MAX_NUMBER, default)
+    }
+
+    pub(crate) fn signed(&mut self, key: &'static str) -> i32 {
+        self.whole(key, -(MAX_NUMBER as i32)..=MAX_NUMBER as i32, 0)
+    }
+
+    /// The file says seconds; `least` and `default` are ticks, like the result.
+    pub(crate) fn ticks(&mut self, key: &'static str, least: u32, default: u32) -> u32 {
+        self.get(key).and_then(|seconds| seconds.ticks(least)).unwrap_or(default)
+    }
+
+    pub(crate) fn reach(&mut self, key: &'static str, default: Distance) -> Distance {
+        self.get(key).and_then(|units| units.distance(Distance(0)..=MAX_REACH)).unwrap_or(default)
+    }
+
+    pub(crate) fn hitbox(&mut self) -> Distance {
+        let radius = self.get("radius").and_then(|units| units.distance(Distance(1)..=MAX_HITBOX));
+        radius.unwrap_or(DEFAULT_HITBOX)
+    }
+
+    pub(crate) fn stats(&mut self, default: Stats) -> Stats {
+        let per_tick = f64::from(UNIT) / f64::from(TICKS_PER_SECOND);
+        let speeds = 0.0..=f64::from(MAX_SPEED.0) / per_tick;
+        let speed = self.get("speed").and_then(|speed| speed.decimal(speeds, "units a second"));
+        Stats {
+            max_health: self.number("max_health", 1, default.max_health),
+            max_mana: self.number("max_mana", 0, default.max_mana),
+            power: self.number("power", 0, default.power),
+            armour: self.number("armour", 0, default.armour),
+            crit_percent: self.whole("crit_percent", 0..=100, default.crit_percent),
+            speed: speed.map_or(default.speed, |speed| Distance((speed * per_tick).round() as u32)),
+        }
+    }
+
+    pub(crate) fn bonus(&mut self) -> Bonus {
+        Bonus {
+            max_health: self.signed("max_health"),
+            max_mana: self.signed("max_mana"),
+            power: self.signed("power"),
+            armour: self.signed("armour"),
+            crit_percent: self.whole("crit_percent", -100..=100, 0),
+            speed_percent: self.whole("speed_percent", -100..=1_000, 0),
+        }
+    }
+}

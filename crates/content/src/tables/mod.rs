@@ -1,0 +1,59 @@
+//! The content tables, such as `[items.ID]`, which any TOML file may hold.
+
+mod combat;
+mod finishable;
+mod goods;
+mod quests;
+
+pub(crate) use combat::{DEFAULT_DAMAGE_KIND, DEFAULT_RANGE};
+
+use crate::catalog::*;
+use crate::fields::Table;
+use crate::problems::Report;
+use truetick_sim::content::Content;
+
+/// Reads the definition with this id and adds it to the content.
+type Reader = fn(&str, &mut Table, &mut Content);
+
+/// A reader may name any id, and may look into the settings, the zones and the rows above its own.
+const TABLES: &[(Kind, Reader)] = &[
+    (EFFECTS, combat::effect),
+    (SKILLS, combat::skill),
+    (ITEMS, goods::item),
+    (LOOT, goods::loot),
+    (RESOURCES, goods::resource),
+    (SHOPS, goods::shop),
+    (CREATURES, combat::creature),
+    (QUESTS, quests::quest),
+];
+
+pub(crate) fn kinds() -> impl Iterator<Item = Kind> {
+    TABLES.iter().map(|(kind, _)| *kind)
+}
+
+pub(crate) fn read(files: &mut [Table], content: &mut Content) {
+    for (kind, reader) in TABLES {
+        let tables = files.iter_mut().filter_map(|file| file.get(kind.table));
+        for (id, definition) in tables.flat_map(|table| table.entries()) {
+            definition.table(|table| {
+                reader(id, table, content);
+                Some(())
+            });
+        }
+    }
+}
+
+/// The checks that need the whole world.
+pub(crate) fn check(content: &Content, catalog: &Catalog, report: &Report) {
+    finishable::check(content, catalog, report);
+}
+
+/// Cooldowns of skills, resources and consumables are kept in one table, by id.
+fn check_own_cooldown(id: &str, table: &Table, others: &[Kind]) {
+    for kind in others {
+        if let Some(place) = table.value.catalog.place(*kind, id) {
+            let predicate = format!("would share its cooldown with the {} at {place}", kind.noun);
+            table.value.refuse(predicate, "give one of the two another id");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Reads Tiled maps, XML or JSON, into one flat form: no groups, chunks, templates or encodings.
+
+mod collision;
+mod layers;
+mod names;
+mod node;
+mod object;
+mod shape;
+mod tile_data;
+mod tileset;
+
+pub(crate) use collision::walls;
+pub(crate) use layers::{TileLayer, read};
+pub(crate) use names::Names;
+pub(crate) use object::Object;
+pub(crate) use shape::Outline;
+pub(crate) use tileset::Tileset;
+
+use crate::problems::Place;
+use std::collections::BTreeMap;
+
+/// A gid's top four bits are flags. The fourth only has a meaning on hexagonal maps.
+const GID_MASK: u32 = 0x0FFF_FFFF;
+const FLIP_HORIZONTAL: u32 = 1 << 31;
+const FLIP_VERTICAL: u32 = 1 << 30;
+const FLIP_DIAGONAL: u32 = 1 << 29;
+
+const MAX_TILE_PIXELS: u32 = 16_384;
+const RESAVE: &str = "open the file in Tiled and save it again";
+
+pub(crate) struct Map {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) tile_width: u32,
+    pub(crate) tile_height: u32,
+    /// The top left cell in the file's own coordinates, in which objects stay. An infinite map's
+    /// may be anywhere.
+    pub(crate) origin: [i64; 2],
+    /// By rising `first_gid`.
+    pub(crate) tilesets: Vec<Tileset>,
+    /// Bottom first.
+    pub(crate) layers: Vec<TileLayer>,
+    pub(crate) objects: Vec<Object>,
+    place: Place,
+}
+
+/// Custom properties with plain values, as text. Names are matched in any letter case.
+#[derive(Clone, Default)]
+pub(crate) struct Properties(BTreeMap<String, String>);
+
+impl Properties {
+    /// An empty value is how Tiled leaves a property unset.
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(&name.to_lowercase()).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn is_true(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
+    fn over(mut self, inherited: &Self) -> Self {
+        for (name, value) in &inherited.0 {
+            self.0.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        self
+    }
+}

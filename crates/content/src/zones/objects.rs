@@ -1,0 +1,100 @@
+//! What the objects of a Tiled map mean. Classes that mean nothing here are another tool's.
+
+use super::placements::{MAX_SPAWNED, Placements, WHOLE_MAP, area_of};
+use crate::catalog::{CREATURES, Catalog, RESOURCES, check_id, id_from_name, name_from_id};
+use crate::fields::MAX_NAME_CHARS;
+use crate::problems::{Problem, Report, quoted};
+use crate::tiled::{Map, Names, Object, Outline};
+use truetick_sim::content::{Region, Spawn, Spawned};
+use truetick_sim::{Area, Pos, UNIT};
+
+pub(super) fn place(
+    map: &Map,
+    names: &Names,
+    catalog: &Catalog,
+    report: &Report,
+    placements: &mut Placements,
+) {
+    let mut start = None;
+    for object in &map.objects {
+        let place = object.place.clone();
+        let placed = if object.is_of(&names.start_class) {
+            start.replace((area(object, map), place)).map_or(Ok(()), |(_, first)| {
+                let cause = format!("the map already has a start at {first}");
+                Err(object.place.problem(cause, "remove one of the two"))
+            })
+        } else if object.is_of(&names.region_class) {
+            region(object, map, names).map(|region| placements.regions.push((region, place)))
+        } else if object.is_of(&names.spawn_class) {
+            spawn(object, map, names, catalog).map(|spawn| placements.spawns.push((spawn, place)))
+        } else {
+            Ok(())
+        };
+        if report.keep(placed).is_none() {
+            report.note_gap();
+        }
+    }
+    placements.start = placements.start.take().or(start);
+}
+
+fn area(object: &Object, map: &Map) -> Area {
+    let shape = &object.shape;
+    if shape.outline == Outline::Rectangle && shape.size == [0.0; 2] && shape.at == [0.0; 2] {
+        return WHOLE_MAP;
+    }
+    let position = |[x, y]: [f64; 2]| {
+        let hundredths = |pixels: f64, tile: u32, origin: i64| {
+            ((pixels / f64::from(tile) - origin as f64) * f64::from(UNIT)).round() as i32
+        };
+        let x = hundredths(x, map.tile_width, map.origin[0]);
+        Pos { x, y: hundredths(y, map.tile_height, map.origin[1]) }
+    };
+    let [min, max] = shape.bounds().map(position);
+    area_of(min, max.x.saturating_sub(min.x), max.y.saturating_sub(min.y))
+}
+
+fn region(object: &Object, map: &Map, names: &Names) -> Result<Region, Problem> {
+    let Object { name, properties, place, .. } = object;
+    let id = properties.get(&names.id_property).map_or_else(|| id_from_name(name), String::from);
+    check_id(&id, place).map_err(|_| {
+        let cause = format!("the region {} has no valid id", quoted(name));
+        let property = &names.id_property;
+        place.problem(cause, format!("give it the property `{property}`, such as `old-ruins`"))
+    })?;
+    if name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+        let help = format!("use at most {MAX_NAME_CHARS} characters on one line");
+        return Err(place.problem(format!("{} cannot be a region's name", quoted(name)), help));
+    }
+    let safe = properties.is_true(&names.safe_property);
+    if let Some(word) = properties.get(&names.safe_property)
+        && !safe
+        && !word.eq_ignore_ascii_case("false")
+    {
+        let cause = format!("the property `{}` cannot be {}", names.safe_property, quoted(word));
+        return Err(place.problem(cause, "make it a bool property"));
+    }
+    let name = if name.is_empty() { name_from_id(&id) } else { name.clone() };
+    Ok(Region { id: id.as_str().into(), name, area: area(object, map), safe })
+}
+
+fn spawn(object: &Object, map: &Map, names: &Names, catalog: &Catalog) -> Result<Spawn, Problem> {
+    let Object { name, properties, place, .. } = object;
+    let Names { creature_property, resource_property, count_property, .. } = names;
+    let creature = |id| catalog.find(CREATURES, id, "this spawn", place).map(Spawned::Creature);
+    let what = match (properties.get(creature_property), properties.get(resource_property)) {
+        (Some(id), None) => creature(id)?,
+        (None, Some(id)) => Spawned::Resource(catalog.find(RESOURCES, id, "this spawn", place)?),
+        (None, None) if !name.is_empty() => creature(name)?,
+        _ => {
+            let help = format!("give it either `{creature_property}` or `{resource_property}`");
+            return Err(place.problem("this spawn does not say what it spawns", help));
+        }
+    };
+    let stated = properties.get(count_property).unwrap_or("1");
+    let count = stated.parse().ok().filter(|count| (1..=MAX_SPAWNED).contains(count));
+    let count = count.ok_or_else(|| {
+        let cause = format!("the property `{count_property}` cannot be {}", quoted(stated));
+        place.problem(cause, format!("write a whole number from 1 to {MAX_SPAWNED}"))
+    })?;
+    Ok(Spawn { what, area: area(object, map), count })
+}

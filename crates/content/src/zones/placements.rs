@@ -1,0 +1,175 @@
+//! The start, regions and spawns of a zone, from `world.toml` or a map, checked against its walls.
+
+use super::reach::{Reach, middle_of_largest_space};
+use crate::catalog::{CREATURES, RESOURCES};
+use crate::fields::{Table, Value};
+use crate::problems::{Place, Report};
+use truetick_sim::content::{MAX_MAP_SIDE, Region, Spawn, Spawned, Walls, ZoneMap};
+use truetick_sim::{Area, Distance, Pos, UNIT};
+
+/// For one spawn, and for all of a zone's together.
+pub(super) const MAX_SPAWNED: u32 = 100_000;
+const MAX_SPAWNS: usize = 10_000;
+const MAX_REGIONS: usize = 1_000;
+
+/// Cut to the map's size, like every area, once that is known.
+pub(super) const WHOLE_MAP: Area =
+    Area { min: Pos { x: 0, y: 0 }, max: Pos { x: i32::MAX, y: i32::MAX } };
+
+pub(super) struct Placements {
+    pub(super) start: Option<(Area, Place)>,
+    pub(super) regions: Vec<(Region, Place)>,
+    pub(super) spawns: Vec<(Spawn, Place)>,
+}
+
+impl Placements {
+    pub(super) fn read(zone: &mut Table) -> Self {
+        Self {
+            start: zone.get("start").and_then(|start| Some((start.table(area)?, start.place()))),
+            regions: zone.list("regions", |row| placed(row, region)),
+            spawns: zone.list("spawns", |row| placed(row, spawn)),
+        }
+    }
+
+    pub(super) fn settle(self, name: String, walls: Walls, zone: &Value) -> ZoneMap {
+        self.check_counts(zone);
+        let report = zone.report;
+        let start = match &self.start {
+            Some((area, place)) => on_open_ground(*area, "the start", place, &walls, report),
+            None => fallback_start(&walls, zone),
+        };
+        let has_walls = walls.blocked_count() > 0;
+        let reach = start.filter(|_| has_walls).map(|start| Reach::from_area(&walls, start));
+
+        let settle_region = |(region, place): (Region, Place)| {
+            let what = format!("the region `{}`", region.id);
+            let area = inside(region.area, &what, &place, &walls, report);
+            Region { area: area.unwrap_or_default(), ..region }
+        };
+        let settle_spawn = |(spawn, place): (Spawn, Place)| {
+            let what = match &spawn.what {
+                Spawned::Creature(id) => format!("the spawn of `{id}`"),
+                Spawned::Resource(id) => format!("the spawn of `{id}`"),
+            };
+            let area = on_open_ground(spawn.area, &what, &place, &walls, report);
+            if let (Some(area), Some(reach)) = (area, &reach)
+                && !walls.open_cells(area).any(|cell| reach.includes(cell))
+            {
+                let cause = format!("{what} cannot be reached on foot from the start");
+                report.warn(place.problem(cause, "open a way to it, or move it"));
+            }
+            Spawn { area: area.unwrap_or_default(), ..spawn }
+        };
+        let regions = self.regions.into_iter().map(settle_region).collect();
+        let spawns = self.spawns.into_iter().map(settle_spawn).collect();
+        ZoneMap { name, walls, start: start.unwrap_or_default(), regions, spawns }
+    }
+
+    fn check_counts(&self, zone: &Value) {
+        let spawned = self.spawns.iter().map(|(spawn, _)| spawn.count as usize).sum();
+        for (count, most, what) in [
+            (self.regions.len(), MAX_REGIONS, "regions"),
+            (self.spawns.len(), MAX_SPAWNS, "spawns"),
+            (spawned, MAX_SPAWNED as usize, "spawned creatures and resources"),
+        ] {
+            if count > most {
+                zone.refuse(format!("has {count} {what}"), format!("keep to {most} in one zone"));
+            }
+        }
+    }
+}
+
+fn placed<T>(row: &Value, read: fn(&mut Table) -> Option<T>) -> Option<(T, Place)> {
+    let thing = row.table(read);
+    if thing.is_none() {
+        row.report.note_gap();
+    }
+    Some((thing?, row.place()))
+}
+
+fn region(table: &mut Table) -> Option<Region> {
+    let id = table.need("id").and_then(|id| id.word());
+    let (name, safe) = (table.name(id.unwrap_or_default()), table.flag("safe", false));
+    Some(Region { area: area(table)?, id: id?.into(), name, safe })
+}
+
+fn spawn(table: &mut Table) -> Option<Spawn> {
+    let (count, area) = (table.whole("count", 1..=MAX_SPAWNED, 1), area(table));
+    let what = match table.one_of(&["creature", "resource"])? {
+        ("creature", id) => Spawned::Creature(id.reference(CREATURES)?),
+        (_, id) => Spawned::Resource(id.reference(RESOURCES)?),
+    };
+    Some(Spawn { what, area: area?, count })
+}
+
+fn area(table: &mut Table) -> Option<Area> {
+    let stated = ["x", "y", "width", "height"].map(|key| table.get(key).is_some());
+    if stated == [false; 4] {
+        return Some(WHOLE_MAP);
+    }
+    let mut length = |key| {
+        let lengths = Distance(0)..=Distance::units(MAX_MAP_SIDE);
+        Some(table.need(key)?.distance(lengths)?.0 as i32)
+    };
+    let (x, y) = (length("x"), length("y"));
+    let is_point = !stated[2] && !stated[3];
+    let size = if is_point { (0, 0) } else { length("width").zip(length("height"))? };
+    Some(area_of(Pos { x: x?, y: y? }, size.0, size.1))
+}
+
+/// An area includes its far corner, so that lies one hundredth short of the stated size.
+pub(super) fn area_of(min: Pos, width: i32, height: i32) -> Area {
+    let far = |near: i32, size: i32| near.saturating_add(size.max(1) - 1);
+    Area { min, max: Pos { x: far(min.x, width), y: far(min.y, height) } }
+}
+
+fn inside(area: Area, what: &str, place: &Place, walls: &Walls, report: &Report) -> Option<Area> {
+    let last = walls.bounds().max;
+    let min = Pos { x: area.min.x.max(0), y: area.min.y.max(0) };
+    let max = Pos { x: area.max.x.min(last.x), y: area.max.y.min(last.y) };
+    if min.x <= max.x && min.y <= max.y {
+        return Some(Area { min, max });
+    }
+    let help = format!("move it: the map is {} by {} units", walls.width(), walls.height());
+    report.add(place.problem(format!("{what} at {} is outside the map", shown(area.min)), help));
+    None
+}
+
+fn on_open_ground(
+    area: Area,
+    what: &str,
+    place: &Place,
+    walls: &Walls,
+    report: &Report,
+) -> Option<Area> {
+    let area = inside(area, what, place, walls, report)?;
+    if walls.open_cells(area).next().is_some() {
+        return Some(area);
+    }
+    let centre = area.centre();
+    let nearby = walls.open_cells(Area::around(centre, Distance::units(16)));
+    let help = match nearby.map(|cell| cell.centre()).min_by_key(|at| at.distance_squared(centre)) {
+        Some(open) => format!("move it to open ground, such as {}", shown(open)),
+        None => "move it to open ground".into(),
+    };
+    report.add(place.problem(format!("{what} at {} is in a wall", shown(area.min)), help));
+    None
+}
+
+fn fallback_start(walls: &Walls, zone: &Value) -> Option<Area> {
+    let Some(cell) = middle_of_largest_space(walls) else {
+        zone.refuse(
+            "has no open cell",
+            "check the map's collision layer and `tiled.walkable_tiles`",
+        );
+        return None;
+    };
+    let predicate = format!("has no start, so players appear at {}", shown(cell.centre()));
+    zone.warn(predicate, "add an object of class `start` to the map, or `start` to the zone");
+    Some(Area::point(cell.centre()))
+}
+
+fn shown(at: Pos) -> String {
+    let units = |hundredths| f64::from(hundredths) / f64::from(UNIT);
+    format!("x = {}, y = {}", units(at.x), units(at.y))
+}

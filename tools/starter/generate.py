@@ -1,0 +1,60 @@
+"""Draws the starter world's map and tileset into crates/content/starter/maps."""
+
+import argparse
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import layout_town
+import layout_wilds
+import tiled_json
+from canvas import png_content
+from tilemap import TileMap
+from tileset import Tileset
+
+MAPS = Path(__file__).resolve().parents[2] / "crates/content/starter/maps"
+MAP_NAME = "vale.tmj"
+IMAGE_NAME = "tiles.png"
+
+
+def lay_out() -> TileMap:
+    world = TileMap(Tileset())
+    layout_wilds.paint_ground(world)
+    layout_town.build(world)
+    layout_wilds.populate(world)
+    layout_wilds.plant(world)
+    layout_wilds.fill_pockets(world)
+    return world
+
+
+def is_current(path: Path, fresh: bytes, content: Callable[[bytes], object]) -> bool:
+    try:
+        return content(path.read_bytes()) == content(fresh)
+    except (OSError, ValueError, KeyError, zlib.error):
+        return False
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only fail if the files are stale")
+    only_check = parser.parse_args().check
+    world = lay_out()
+    stale = 0
+    for path, fresh, content in (
+        (MAPS / MAP_NAME, tiled_json.encode(world, IMAGE_NAME), tiled_json.content),
+        (MAPS / IMAGE_NAME, world.tileset.sheet.png(), png_content),
+    ):
+        if is_current(path, fresh, content):
+            continue
+        if only_check:
+            print(f"{path} is stale: run python3 tools/starter/generate.py", file=sys.stderr)
+            stale += 1
+        else:
+            path.write_bytes(fresh)
+            print(f"wrote {path}")
+    return 1 if stale else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,97 @@
+"""The map while it is being laid out: tile layers, objects, and which cells must stay open."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from art_ground import ALL_CORNERS, VARIANTS
+from noise import chance
+from tileset import Tileset
+
+SIDE = 256
+GROUND_LAYERS = ("Grass", "Moss and sand", "Blight", "Roads", "Paving and water")
+THINGS = "Things"
+OVERHEAD_LAYERS = ("Overhead", "Treetops")
+"""By height above the ground, so that a near treetop covers a far one."""
+
+Cell = tuple[int, int]
+Property = str | int | bool
+
+
+def cells_in(left: int, top: int, width: int, height: int) -> Iterator[Cell]:
+    return ((x, y) for y in range(top, top + height) for x in range(left, left + width))
+
+
+@dataclass(frozen=True)
+class MapObject:
+    """In units. Without a size it is a point."""
+
+    kind: str
+    name: str
+    x: float
+    y: float
+    width: float
+    height: float
+    properties: dict[str, Property]
+
+
+class TileMap:
+    def __init__(self, tileset: Tileset) -> None:
+        self.tileset = tileset
+        self.layers: dict[str, dict[Cell, int]] = {
+            name: {} for name in (*GROUND_LAYERS, THINGS, *OVERHEAD_LAYERS)
+        }
+        self.objects: list[MapObject] = []
+        self.reserved: set[Cell] = set()
+        """Nothing solid is scattered here."""
+        self.bare: set[Cell] = set()
+        """Nothing at all is scattered here."""
+
+    def paint(self, layer: str, terrain: str, corners: Iterable[Cell], bare: bool = True) -> None:
+        """Lays a terrain over grid corners. The corner x, y is the top left of the cell x, y."""
+        inside = set(corners)
+        steps = ((0, 0), (1, 0), (0, 1), (1, 1))
+        for x, y in {(x - dx, y - dy) for x, y in inside for dx, dy in steps}:
+            if 0 <= x < SIDE and 0 <= y < SIDE:
+                index = sum(((x + dx, y + dy) in inside) << i for i, (dx, dy) in enumerate(steps))
+                if index == ALL_CORNERS:
+                    index += int(chance(x, y, 6) * VARIANTS)
+                self.layers[layer][x, y] = self.tileset.pictures[terrain].gid(index)
+                if bare:
+                    self.bare.add((x, y))
+
+    def stamp(self, name: str, left: int, bottom: int) -> None:
+        picture = self.tileset.pictures[name]
+        for x, y in cells_in(0, 0, picture.width, picture.height):
+            rise = picture.height - 1 - y
+            overhead = rise - max(picture.solid_rows, 1)
+            layer = THINGS if overhead < 0 else OVERHEAD_LAYERS[min(overhead, 1)]
+            if bottom >= rise:
+                self.layers[layer][left + x, bottom - rise] = picture.gid(x, y)
+
+    def scatter(self, name: str, left: int, bottom: int) -> None:
+        """Stamps a picture if there is room for it."""
+        picture = self.tileset.pictures[name]
+        rows = max(picture.solid_rows, 1)
+        foot = set(cells_in(left, bottom - rows + 1, picture.width, rows))
+        is_free = all(
+            x < SIDE and y >= 0 and (x, y) not in self.layers[THINGS] and (x, y) not in self.bare
+            for x, y in foot
+        )
+        whole = cells_in(left, bottom - picture.height + 1, picture.width, picture.height)
+        if is_free and (picture.solid_rows == 0 or self.reserved.isdisjoint(whole)):
+            self.stamp(name, left, bottom)
+
+    def is_open(self, cell: Cell) -> bool:
+        inside = 0 <= cell[0] < SIDE and 0 <= cell[1] < SIDE
+        solid = self.tileset.solid_gids
+        return inside and all(layer.get(cell) not in solid for layer in self.layers.values())
+
+    def point(self, kind: str, name: str, cell: Cell, **properties: Property) -> None:
+        x, y = cell
+        self.objects.append(MapObject(kind, name, x + 0.5, y + 0.5, 0, 0, properties))
+        self.reserved.update(cells_in(x - 1, y - 1, 3, 3))
+
+    def area(
+        self, kind: str, name: str, box: tuple[float, float, float, float], **properties: Property
+    ) -> None:
+        self.objects.append(MapObject(kind, name, *box, properties))
