@@ -2,7 +2,21 @@
 
 from canvas import SHADOW, TILE, Canvas, Ramp
 from noise import chance
-from palette import BONE, GLASS, LEAVES, PINK, PLASTER, RED, STONE, STRAW, WATER, WOOD
+from palette import (
+    BONE,
+    GLASS,
+    LEAVES,
+    PAVING,
+    PINK,
+    PLASTER,
+    RED,
+    SAND,
+    STONE,
+    STRAW,
+    TEAL,
+    WATER,
+    WOOD,
+)
 
 WALL_HEIGHT = 30
 
@@ -121,6 +135,23 @@ def well() -> Canvas:
     art.block(14, 15, 5, 5, WOOD)
     art.block(2, 1, 28, 9, RED)
     return art.grounded(14)
+
+
+def mosaic() -> Canvas:
+    """A compass rose, laid flat in the square."""
+    art = Canvas(5 * TILE, 5 * TILE)
+    middle = art.width // 2
+    for radius, colour in ((39, PAVING[0]), (38, PAVING[3]), (34, TEAL[3]), (31, PAVING[1])):
+        art.oval(middle, middle, radius, radius, colour)
+    for x, y in art.points():
+        dx, dy = x + 0.5 - middle, y + 0.5 - middle
+        short, long = sorted((abs(dx), abs(dy)))
+        is_lit = (dx * dy > 0) == (abs(dx) > abs(dy))
+        if long + 4 * short < 32:
+            art.put(x, y, SAND[3 if is_lit else 1])
+        elif long + short + 3 * (long - short) < 31:
+            art.put(x, y, TEAL[3 if is_lit else 2])
+    return art
 
 
 def fence(west: bool, east: bool, north: bool, south: bool) -> Canvas:

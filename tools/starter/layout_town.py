@@ -48,7 +48,16 @@ ORNAMENTS = {
     "berry-bush": ((117, 115), (119, 115), (135, 115), (148, 110), (103, 148), (153, 148)),
     "bush": ((118, 115), (136, 115), (104, 148), (110, 148), (146, 148), (152, 148)),
 }
-WOOD_TREES = ((123, 142), (120, 144), (124, 146), (119, 140), (133, 142), (136, 144), (132, 146))
+WOOD_TREES = (
+    (123, 142),
+    (120, 144),
+    (124, 146),
+    (119, 140),
+    (133, 142),
+    (136, 144),
+    (132, 146),
+    (137, 140),
+)
 
 
 def build(world: TileMap) -> None:
@@ -72,8 +81,9 @@ def _pave(world: TileMap) -> None:
     around = list(cells_in(SQUARE[0] - 12, SQUARE[1] - 12, 26, 26))
     streets = {corner for street in STREETS for corner in cells_in(*street)}
     world.paint("Paving and water", "paving", streets | {c for c in around if from_centre(c) < 8})
+    world.stamp("mosaic", SQUARE[0] - 2, SQUARE[1] + 2)
     for x, y in around:
-        if 9 < from_centre((x + 1, y + 1)) + from_centre((x, y)) - 9 < 11:
+        if 8.5 < length(x - SQUARE[0], y - SQUARE[1]) < 10.2:
             world.scatter(("daisies", "poppies", "clover")[(x + y) % 3], x, y)
 
 
@@ -105,5 +115,5 @@ def _mark(world: TileMap) -> None:
         ("smith", (106, 127)),
     ):
         world.point("spawn", creature, cell, creature=creature)
-    for cell in (*WOOD_TREES, (137, 140)):
+    for cell in WOOD_TREES:
         world.point("spawn", "tree", cell, resource="tree")

@@ -46,13 +46,14 @@ MONSTERS = (
     ("skeleton", 5, (172, 16, 26, 18)),
 )
 RESOURCES = {
-    "moonleaf-patch": ((101, 178), (103, 189), (101, 195), (97, 202), (94, 175), (86, 172)),
+    "moonleaf-patch": ((97, 183), (100, 189), (98, 195), (93, 201), (91, 180), (85, 177)),
     "iron-vein": ((23, 98), (27, 94), (22, 108), (29, 114), (38, 95)),
     "tree": ((168, 122), (171, 134), (166, 136), (173, 120)),
 }
 LANDMARKS = {
     "house-straw": ((105, 178),),
     "tent": ((170, 125), (28, 100), (35, 100), (33, 111)),
+    "boulder": ((19, 101), (20, 96), (23, 93), (29, 91), (35, 92), (40, 94), (19, 107), (22, 113)),
     "crate": ((173, 125), (31, 100), (38, 101), (36, 111)),
     "pillar": ((124, 23), (132, 23), (120, 19), (136, 19), (120, 12), (136, 12), (124, 8)),
     "crystal": ((126, 9), (128, 8), (130, 9), (132, 8)),
@@ -60,9 +61,9 @@ LANDMARKS = {
 
 # For each kind of land: how dense its trees are, the trees, and what else lies about.
 PLANTS = {
-    "meadow": (0.006, ("oak", "oak", "oak", "maple"), ("bush", "berry-bush", "rock")),
-    "forest": (0.085, ("pine", "pine", "pine", "oak", "oak"), ("bush", "bush", "rock")),
-    "hills": (0.025, ("boulder", "pine", "pine"), ("rock",)),
+    "meadow": (0.01, ("oak", "oak", "oak", "maple"), ("bush", "berry-bush", "rock")),
+    "forest": (0.11, ("pine", "pine", "pine", "oak", "oak"), ("bush", "bush", "rock")),
+    "hills": (0.035, ("boulder", "pine", "pine"), ("rock",)),
     "blight": (0.03, ("dead-tree",), ("crystal", "grave", "rock")),
 }
 UNDERGROWTH = {

@@ -63,8 +63,9 @@ class TileMap:
         picture = self.tileset.pictures[name]
         for x, y in cells_in(0, 0, picture.width, picture.height):
             rise = picture.height - 1 - y
-            overhead = rise - max(picture.solid_rows, 1)
-            layer = THINGS if overhead < 0 else OVERHEAD_LAYERS[min(overhead, 1)]
+            overhead = rise - picture.solid_rows
+            is_low = overhead < 0 or picture.solid_rows == 0
+            layer = THINGS if is_low else OVERHEAD_LAYERS[min(overhead, 1)]
             if bottom >= rise:
                 self.layers[layer][left + x, bottom - rise] = picture.gid(x, y)
 

@@ -12,7 +12,8 @@ from canvas import TILE, Canvas
 
 COLUMNS = 32
 ROWS = 30
-DEEP_WATER = [i for i in range(ground.ALL_CORNERS + ground.VARIANTS) if i.bit_count() > 1 or i > 15]
+DEEP_WATER = set(range(ground.ALL_CORNERS + ground.VARIANTS)) - {0, 1, 2, 4, 8}
+"""The water tiles that block: those with more than one wet corner."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Picture:
     width: int
     height: int
     solid_rows: int
-    """Counted from the bottom. The rows above them are drawn over characters."""
+    """Counted from the bottom. The rows above are drawn over characters, unless this is 0."""
 
     def gid(self, x: int, y: int = 0) -> int:
         return self.first_gid + y * COLUMNS + x
@@ -78,6 +79,7 @@ class Tileset:
         self._add("workshop", town.house(5, p.BLUE, p.STONE, sign=p.STONE), 4)
         for name, roof in (("red", p.RED), ("blue", p.BLUE), ("straw", p.STRAW)):
             self._add(f"house-{name}", town.house(5, roof), 4)
+        self._add("mosaic", town.mosaic())
         self._add("market", town.market(), 2)
         self._add("well", town.well(), 1)
         self._add("tent", town.tent(), 1)

@@ -18,6 +18,7 @@ pub(crate) use tileset::Tileset;
 
 use crate::problems::Place;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// A gid's top four bits are flags. The fourth only has a meaning on hexagonal maps.
 const GID_MASK: u32 = 0x0FFF_FFFF;
@@ -45,23 +46,34 @@ pub(crate) struct Map {
 }
 
 /// Custom properties with plain values, as text. Names are matched in any letter case.
+///
+/// A thing's own come first, then each set that it inherits. Many objects may share one set.
 #[derive(Clone, Default)]
-pub(crate) struct Properties(BTreeMap<String, String>);
+pub(crate) struct Properties(Vec<Rc<BTreeMap<String, String>>>);
 
 impl Properties {
+    fn new(own: impl Iterator<Item = (impl AsRef<str>, impl Into<String>)>) -> Self {
+        let own = own.map(|(name, value)| (name.as_ref().to_lowercase(), value.into()));
+        Self(vec![Rc::new(own.collect())])
+    }
+
     /// An empty value is how Tiled leaves a property unset.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(&name.to_lowercase()).map(|value| value.trim()).filter(|value| !value.is_empty())
+        let name = name.to_lowercase();
+        Some(self.0.iter().find_map(|set| set.get(&name))?.trim()).filter(|value| !value.is_empty())
     }
 
     pub(crate) fn is_true(&self, name: &str) -> bool {
         self.get(name).is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 
+    /// Without the inherited ones, and in lower case.
+    pub(crate) fn own_names(&self) -> impl Iterator<Item = &str> {
+        self.0.first().into_iter().flat_map(|own| own.keys()).map(String::as_str)
+    }
+
     fn over(mut self, inherited: &Self) -> Self {
-        for (name, value) in &inherited.0 {
-            self.0.entry(name.clone()).or_insert_with(|| value.clone());
-        }
+        self.0.extend_from_slice(&inherited.0);
         self
     }
 }

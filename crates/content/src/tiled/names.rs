@@ -6,7 +6,7 @@ pub(crate) struct Names {
     /// In lower case.
     collision_layers: Vec<String>,
     pub(super) collision_properties: Vec<String>,
-    pub(super) collision_class: String,
+    pub(crate) collision_class: String,
     /// Tileset names, each with a tile's id in that tileset.
     pub(crate) walkable_tiles: Vec<(String, u32)>,
     pub(crate) start_class: String,

@@ -235,8 +235,7 @@ impl<'a> Node<'a> {
     /// This JSON object's own fields, as properties.
     pub(super) fn fields_as_properties(&self) -> Properties {
         let Form::Json(fields) = &self.form else { return Properties::default() };
-        let property = |name: &String| Some((name.to_lowercase(), self.text(name)?.into_owned()));
-        Properties(fields.keys().filter_map(property).collect())
+        Properties::new(fields.keys().filter_map(|name| Some((name, self.text(name)?))))
     }
 
     pub(super) fn properties(&self) -> Result<Properties, Problem> {
@@ -247,8 +246,8 @@ impl<'a> Node<'a> {
         let list = wrapper.as_ref().unwrap_or(self).children(&["property"], "properties")?;
         let property = |node: &Self| {
             let value = node.text("value").or_else(|| node.element()?.text().map(Cow::Borrowed));
-            Some((node.text("name")?.to_lowercase(), value?.into_owned()))
+            node.text("name").zip(value)
         };
-        Ok(Properties(list.iter().filter_map(property).collect()))
+        Ok(Properties::new(list.iter().filter_map(property)))
     }
 }

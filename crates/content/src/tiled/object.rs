@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 #[derive(Clone)]
 pub(crate) struct Object {
     pub(crate) name: String,
-    class: Option<String>,
+    pub(crate) class: Option<String>,
     pub(crate) properties: Properties,
     /// In the pixels of the map file.
     pub(crate) shape: Shape,

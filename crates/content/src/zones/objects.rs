@@ -17,6 +17,7 @@ pub(super) fn place(
 ) {
     let mut start = None;
     for object in &map.objects {
+        warn_of_slips(object, names, report);
         let place = object.place.clone();
         let placed = if object.is_of(&names.start_class) {
             start.replace((area(object, map), place)).map_or(Ok(()), |(_, first)| {
@@ -35,6 +36,28 @@ pub(super) fn place(
         }
     }
     placements.start = placements.start.take().or(start);
+}
+
+/// Unknown classes and properties are allowed, so a misspelt one would otherwise vanish unseen.
+fn warn_of_slips(object: &Object, names: &Names, report: &Report) {
+    let check = |what: &str, found: &str, known: &[&String]| {
+        let edits = |name: &str| strsim::osa_distance(&found.to_lowercase(), &name.to_lowercase());
+        if let Some((1, meant)) = known.iter().map(|name| (edits(name), name)).min() {
+            let cause = format!("the {what} {} is ignored", quoted(found));
+            report.warn(object.place.problem(cause, format!("did you mean `{meant}`?")));
+        }
+    };
+    let Some(class) = &object.class else { return };
+    let Names { start_class, region_class, spawn_class, collision_class, .. } = names;
+    check("class", class.trim(), &[start_class, region_class, spawn_class, collision_class]);
+    let Names { creature_property, resource_property, count_property, safe_property, .. } = names;
+    for property in object.properties.own_names() {
+        if object.is_of(spawn_class) {
+            check("property", property, &[creature_property, resource_property, count_property]);
+        } else if object.is_of(region_class) {
+            check("property", property, &[safe_property]);
+        }
+    }
 }
 
 fn area(object: &Object, map: &Map) -> Area {

@@ -1,1 +1,10 @@
+mod assets;
+mod collision;
+mod definitions;
+mod harness;
+mod map_formats;
+mod map_limits;
+mod other_games;
+mod problems;
 mod starter;
+mod zones;

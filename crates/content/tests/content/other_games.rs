@@ -1,0 +1,68 @@
+//! Maps of other projects. Their licences keep them out of this repository, so these tests read
+//! them from `../shared/tiled` beside it, and pass with a note where that is absent.
+
+use crate::harness::zone;
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use truetick_content::{check_map, load_dir};
+use truetick_sim::content::Spawned;
+
+fn samples() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/tiled");
+    if !folder.is_dir() {
+        println!("skipped: there are no sample maps in {}", folder.display());
+    }
+    folder.canonicalize().ok()
+}
+
+fn maps_under(path: PathBuf) -> Vec<PathBuf> {
+    match fs::read_dir(&path) {
+        Ok(entries) => entries.flat_map(|entry| maps_under(entry.unwrap().path())).collect(),
+        Err(_) if path.extension().is_some_and(|end| end == "tmx" || end == "tmj") => vec![path],
+        Err(_) => Vec::new(),
+    }
+}
+
+#[test]
+fn summaries_agree_with_an_independent_reader() {
+    let Some(folder) = samples() else { return };
+    let expected = fs::read(folder.join("expected.json")).unwrap();
+    let expected: serde_json::Map<String, Value> = serde_json::from_slice(&expected).unwrap();
+    assert!(!expected.is_empty());
+    for (path, expected) in expected {
+        let summary = check_map(&folder.join(&path)).unwrap();
+        assert_eq!(serde_json::to_value(summary).unwrap(), expected, "{path}");
+    }
+}
+
+#[test]
+fn every_map_loads_or_is_refused_for_its_orientation() {
+    for path in samples().map(maps_under).unwrap_or_default() {
+        match check_map(&path) {
+            Ok(_) => assert!(!path.ends_with("tiled_oblique.tmx")),
+            Err(problems) => assert!(problems.to_string().contains("`oblique`"), "{problems}"),
+        }
+    }
+}
+
+#[test]
+fn a_mana_world_map_gives_its_spawns_without_an_edit() {
+    let Some(folder) = samples() else { return };
+    let path = folder.join("mana-world/maps/008-1.tmx");
+    let map = fs::read_to_string(&path).unwrap();
+    let ids = map.split("\"monster_id\" value=\"").skip(1).flat_map(|rest| rest.split('"').next());
+    let ids: std::collections::BTreeSet<_> = ids.collect();
+    let creatures: String = ids.iter().map(|id| format!("[creatures.{id}]\n")).collect();
+    let names = "[tiled]\ncreature_property = 'monster_id'\ncount_property = 'max_beings'";
+    let world = tempfile::tempdir().unwrap();
+    let text = format!("[zones.z]\nmap = {path:?}\n{names}\n{creatures}");
+    fs::write(world.path().join("world.toml"), text).unwrap();
+    let pack = load_dir(world.path()).unwrap();
+    let zone = zone(&pack);
+    assert_eq!(zone.spawns.len(), map.matches("type=\"spawn\"").count());
+    let first = &zone.spawns[0];
+    assert_eq!((&first.what, first.count), (&Spawned::Creature("12".into()), 10));
+    assert_eq!(first.area, zone.walls.bounds());
+    assert!(!zone.walls.blocks(zone.start.min.cell()));
+}
