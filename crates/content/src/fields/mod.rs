@@ -27,7 +27,7 @@ impl<'a> Document<'a> {
         // The parser's later errors mostly follow from its first.
         if let Some(error) = errors.iter().min_by_key(|error| offset(error)) {
             let cause = format!("this is not valid TOML: {}", error.message());
-            let help = "check the quotes, commas and brackets here, and that no key comes twice";
+            let help = syntax_help(&source.text, offset(error));
             report.add(source.place(offset(error)).problem(cause, help));
             report.note_gap();
         }
@@ -49,5 +49,19 @@ impl<'a> Document<'a> {
     pub(crate) fn root(&'a self, catalog: &'a Catalog, report: &'a Report) -> Table<'a> {
         let path = String::new();
         Table::new(Value { source: self.source, catalog, report, path, raw: &self.root })
+    }
+}
+
+/// Text pasted from a web page brings characters that look like the right ones.
+fn syntax_help(text: &str, offset: usize) -> &'static str {
+    let line_start =
+        text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    if line.contains('\u{A0}') {
+        "replace the no-break space on this line with a plain one"
+    } else if line.contains(['“', '”']) {
+        "use straight quotes around text, not curly ones"
+    } else {
+        "check the quotes, commas and brackets here, and that no key comes twice"
     }
 }

@@ -102,6 +102,11 @@ fn check_xml_nesting(source: &Source) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Scripts that rewrite a JSON map often turn `2` into `2.0`.
+pub(super) fn without_zero_fraction(number: &str) -> &str {
+    number.strip_suffix(".0").unwrap_or(number)
+}
+
 impl<'a> Node<'a> {
     fn xml(source: &'a Source, element: roxmltree::Node<'a, 'a>) -> Self {
         Self { source, offset: element.range().start, form: Form::Xml(element) }
@@ -169,7 +174,8 @@ impl<'a> Node<'a> {
         T: FromStr + PartialOrd + Display,
     {
         let Some(text) = self.text(key) else { return Ok(None) };
-        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        let number =
+            without_zero_fraction(text.trim()).parse().ok().filter(|number| range.contains(number));
         number.map(Some).ok_or_else(|| {
             let help = format!("the limit is a number from {} to {}", range.start(), range.end());
             self.place().problem(format!("`{key}` cannot be {}", quoted(&text)), help)

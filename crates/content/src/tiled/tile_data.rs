@@ -1,6 +1,6 @@
 //! Decodes a tile layer's data, in every encoding and compression that Tiled writes.
 
-use super::node::Node;
+use super::node::{Node, without_zero_fraction};
 use crate::problems::{Problem, quoted};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use std::io::{self, Read};
@@ -93,7 +93,7 @@ fn numbers<'a>(words: impl Iterator<Item = &'a str>, count: usize) -> Result<Vec
     // Some exporters write a flipped gid as a negative number.
     let gid = |word: &str| word.parse().or_else(|_| word.parse().map(i32::cast_unsigned));
     let checked = |word| gid(word).map_err(|_| format!("has {} for a tile", quoted(word)));
-    words.take(count + 1).map(checked).collect()
+    words.take(count + 1).map(without_zero_fraction).map(checked).collect()
 }
 
 /// Stops one tile past `count`, however far the data would expand.

@@ -32,6 +32,7 @@ fn every_encoding_and_compression_gives_the_same_tiles() {
         xml("<data encoding='csv'>\n1,0,\n2147483650,3\n</data>".into()),
         xml("<data><tile gid='1'/><tile/><tile gid='2147483650'/><tile gid='3'/></data>".into()),
         json(json!({ "data": GIDS })),
+        json(json!({ "data": GIDS.map(f64::from) })).replace(":16", ":16.0"),
         json(json!({ "encoding": "csv", "data": GIDS.map(u32::cast_signed) })),
     ];
     let gzip = gzip.finish().unwrap();

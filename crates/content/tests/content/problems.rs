@@ -86,6 +86,8 @@ fn bad_definitions_are_refused() {
         ("[shops.a]\noffers = [{ item = 'gold', price = 9 }]", 2, "is the currency"),
         ("[shops.a]\noffers = [{item='gem',price=10},\n{item='gem',price=11}]", 3, "second time"),
         ("[items.a]\nname = \"open\nvalue = 1", 2, "not valid TOML"),
+        ("[items.a]\nvalue\u{A0}= 1", 2, "no-break space"),
+        ("[items.a]\nname = “Axe”", 2, "straight quotes"),
         ("[items.a]\nvalue = 1\nvalue = 2", 3, "not valid TOML"),
     ] {
         assert_refused(with_tables(tables), &[cause, &format!("content/a.toml:{line}: ")]);
