@@ -1,0 +1,276 @@
+//! The table of entities. Every change goes through here and leaves a mark, and the marks drive
+//! the incremental hash, replication and the ledger's images.
+
+use crate::content::Walls;
+use crate::entity::{Body, Detail, Entity, Order};
+use crate::geometry::Pos;
+use crate::grid::Grid;
+use crate::ids::{EntityId, Family, Tick};
+use crate::keys::Hasher;
+use crate::ledger::Images;
+use crate::outcome::Change;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const BODY: u8 = 1;
+const DETAIL: u8 = 2;
+const IMAGE: u8 = 4;
+const TELEPORTED: u8 = 8;
+const ADDED: u8 = 16;
+
+struct Row {
+    entity: Entity,
+    /// Of the detail alone, so that a step does not hash a whole bag again.
+    detail_hash: u64,
+    hash: u64,
+    marks: u8,
+}
+
+/// All but `rows` is derived, and rebuilt on a restore.
+pub(crate) struct Entities {
+    rows: BTreeMap<EntityId, Row>,
+    marked: Vec<EntityId>,
+    /// Summed rather than XORed, so that two equal errors do not cancel.
+    hash_sum: u64,
+    hasher: Hasher,
+    /// An entry counts only while the body's `wake_at` agrees with it.
+    timers: BTreeMap<Tick, Vec<EntityId>>,
+    walkers: Vec<EntityId>,
+    pub(crate) players: Grid,
+    pub(crate) creatures: Grid,
+}
+
+fn hashes(hasher: &mut Hasher, id: EntityId, entity: &Entity) -> (u64, u64) {
+    let detail_hash = hasher.hash(id.bits(), &entity.detail);
+    (detail_hash, hasher.hash(detail_hash, &entity.body))
+}
+
+/// The sum that [`Entities`] keeps up by marks, computed without them.
+pub(crate) fn full_hash_sum(entities: &[(EntityId, Entity)]) -> u64 {
+    let mut hasher = Hasher::default();
+    let each = entities.iter().map(|(id, entity)| hashes(&mut hasher, *id, entity).1);
+    each.fold(0, u64::wrapping_add)
+}
+
+impl Entities {
+    pub(crate) fn new(walls: &Walls, entities: Vec<(EntityId, Entity)>) -> Self {
+        let mut table = Self {
+            rows: BTreeMap::new(),
+            marked: Vec::new(),
+            hash_sum: 0,
+            hasher: Hasher::default(),
+            timers: BTreeMap::new(),
+            walkers: Vec::new(),
+            players: Grid::covering(walls),
+            creatures: Grid::covering(walls),
+        };
+        for (id, entity) in entities {
+            let (detail_hash, hash) = hashes(&mut table.hasher, id, &entity);
+            table.hash_sum = table.hash_sum.wrapping_add(hash);
+            table.index(id, &entity.body);
+            table.rows.insert(id, Row { entity, detail_hash, hash, marks: 0 });
+        }
+        table
+    }
+
+    pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
+        self.rows.get(&id).map(|row| &row.entity)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        self.rows.iter().map(|(id, row)| (*id, &row.entity))
+    }
+
+    pub(crate) fn hash_sum(&self) -> u64 {
+        self.hash_sum
+    }
+
+    /// The id must be free.
+    pub(crate) fn insert(&mut self, id: EntityId, body: Body, detail: Detail) {
+        self.index(id, &body);
+        let entity = Entity { body, detail: Arc::new(detail) };
+        let row = Row { entity, detail_hash: 0, hash: 0, marks: DETAIL | TELEPORTED | ADDED };
+        assert!(self.rows.insert(id, row).is_none(), "{id} was inserted twice");
+        self.marked.push(id);
+    }
+
+    pub(crate) fn remove(&mut self, id: EntityId) -> Option<Entity> {
+        let row = self.rows.remove(&id)?;
+        self.hash_sum = self.hash_sum.wrapping_sub(row.hash);
+        self.marked.push(id);
+        if let Some(grid) = self.grid_for(id) {
+            grid.remove(id, row.entity.body.position);
+        }
+        Some(row.entity)
+    }
+
+    /// For what may step back after a crash and an upgrade: health, timers, thoughts.
+    pub(crate) fn edit(&mut self, id: EntityId) -> Option<&mut Detail> {
+        self.mark(id, DETAIL).map(|entity| Arc::make_mut(&mut entity.detail))
+    }
+
+    /// For what may never step back: possessions and progress.
+    pub(crate) fn edit_durably(&mut self, id: EntityId) -> Option<&mut Detail> {
+        self.mark(id, DETAIL | IMAGE).map(|entity| Arc::make_mut(&mut entity.detail))
+    }
+
+    pub(crate) fn face(&mut self, id: EntityId, direction: u16) {
+        if let Some(entity) = self.mark(id, BODY) {
+            entity.body.direction = direction;
+        }
+    }
+
+    pub(crate) fn set_order(&mut self, id: EntityId, order: Option<Order>) {
+        let Some(Entity { body, .. }) = self.mark(id, BODY) else { return };
+        let starts = order.is_some() && !body.walking;
+        (body.order, body.walking) = (order, order.is_some());
+        if starts {
+            self.walkers.push(id);
+        }
+    }
+
+    /// Ends one tick's walking, which [`Self::take_walkers`] began.
+    pub(crate) fn walk_to(&mut self, id: EntityId, to: Pos, goes_on: bool) {
+        let Some(Entity { body, .. }) = self.mark(id, BODY) else { return };
+        let from = std::mem::replace(&mut body.position, to);
+        body.walking = goes_on;
+        if goes_on {
+            self.walkers.push(id);
+        }
+        self.regrid(id, from, to);
+    }
+
+    pub(crate) fn teleport(&mut self, id: EntityId, to: Pos) {
+        let Some(Entity { body, .. }) = self.mark(id, BODY | TELEPORTED) else { return };
+        let from = std::mem::replace(&mut body.position, to);
+        (body.order, body.walking) = (None, false);
+        self.regrid(id, from, to);
+    }
+
+    /// Makes sure that the entity wakes no later than `tick`.
+    pub(crate) fn wake_by(&mut self, id: EntityId, tick: Tick) {
+        if self.get(id).is_some_and(|entity| entity.body.wake_at.is_none_or(|at| tick < at))
+            && let Some(entity) = self.mark(id, BODY)
+        {
+            entity.body.wake_at = Some(tick);
+            self.timers.entry(tick).or_default().push(id);
+        }
+    }
+
+    /// Those whose timers ran out, in the order of their ids. Their timers are cleared.
+    pub(crate) fn take_due(&mut self, now: Tick) -> Vec<EntityId> {
+        let mut due = Vec::new();
+        while let Some(entry) = self.timers.first_entry().filter(|entry| *entry.key() <= now) {
+            due.extend(entry.remove());
+        }
+        due.sort_unstable();
+        due.retain(|&id| {
+            let is_due = |entity: &Entity| entity.body.wake_at.is_some_and(|at| at <= now);
+            self.get(id).is_some_and(is_due)
+                && self.mark(id, BODY).and_then(|entity| entity.body.wake_at.take()).is_some()
+        });
+        due
+    }
+
+    /// Everyone who is walking, and perhaps some who stopped, in the order of their ids.
+    pub(crate) fn take_walkers(&mut self) -> Vec<EntityId> {
+        let capacity = self.walkers.len();
+        let mut walkers = std::mem::replace(&mut self.walkers, Vec::with_capacity(capacity));
+        walkers.sort_unstable();
+        walkers.dedup();
+        walkers
+    }
+
+    /// For a new map, which may have another size.
+    pub(crate) fn rebuild_grids(&mut self, walls: &Walls) {
+        (self.players, self.creatures) = (Grid::covering(walls), Grid::covering(walls));
+        let places: Vec<_> = self.iter().map(|(id, entity)| (id, entity.body.position)).collect();
+        for (id, position) in places {
+            if let Some(grid) = self.grid_for(id) {
+                grid.insert(id, position);
+            }
+        }
+    }
+
+    /// Ends the tick: brings the hash up to date, and reports and clears the marks.
+    pub(crate) fn settle(&mut self, images: &mut Images) -> Vec<Change> {
+        self.marked.sort_unstable();
+        self.marked.dedup();
+        let mut changes = Vec::with_capacity(self.marked.len());
+        for id in self.marked.drain(..) {
+            let Some(row) = self.rows.get_mut(&id) else {
+                images.removed.push(id);
+                changes.push(Change { id, entity: None, detail_changed: true, teleported: false });
+                continue;
+            };
+            let marks = std::mem::take(&mut row.marks);
+            if marks & DETAIL != 0 {
+                row.detail_hash = self.hasher.hash(id.bits(), &row.entity.detail);
+            }
+            let hash = self.hasher.hash(row.detail_hash, &row.entity.body);
+            self.hash_sum = self.hash_sum.wrapping_sub(row.hash).wrapping_add(hash);
+            row.hash = hash;
+            if marks & ADDED != 0 {
+                images.added.push((id, row.entity.clone()));
+            } else if marks & IMAGE != 0 {
+                images.changed.push((id, without_memory(&row.entity)));
+            }
+            changes.push(Change {
+                id,
+                entity: Some(row.entity.clone()),
+                detail_changed: marks & DETAIL != 0,
+                teleported: marks & TELEPORTED != 0,
+            });
+        }
+        changes
+    }
+
+    fn mark(&mut self, id: EntityId, marks: u8) -> Option<&mut Entity> {
+        let row = self.rows.get_mut(&id)?;
+        if row.marks == 0 {
+            self.marked.push(id);
+        }
+        row.marks |= marks;
+        Some(&mut row.entity)
+    }
+
+    fn index(&mut self, id: EntityId, body: &Body) {
+        if let Some(tick) = body.wake_at {
+            self.timers.entry(tick).or_default().push(id);
+        }
+        if body.walking {
+            self.walkers.push(id);
+        }
+        if let Some(grid) = self.grid_for(id) {
+            grid.insert(id, body.position);
+        }
+    }
+
+    fn regrid(&mut self, id: EntityId, from: Pos, to: Pos) {
+        if !Grid::same_square(from, to)
+            && let Some(grid) = self.grid_for(id)
+        {
+            grid.remove(id, from);
+            grid.insert(id, to);
+        }
+    }
+
+    fn grid_for(&mut self, id: EntityId) -> Option<&mut Grid> {
+        match id.family() {
+            Family::Player => Some(&mut self.players),
+            Family::Npc => Some(&mut self.creatures),
+            _ => None,
+        }
+    }
+}
+
+/// The memory is many times the size of the rest, and the ledger has each addition to it anyway.
+fn without_memory(entity: &Entity) -> Entity {
+    let mut image = entity.clone();
+    if entity.detail.player().is_some()
+        && let Detail::Player(player) = Arc::make_mut(&mut image.detail)
+    {
+        player.memory = Default::default();
+    }
+    image
+}

@@ -1,0 +1,201 @@
+//! What an entity is made of. These types are stored by field name: a new field needs
+//! `#[serde(default)]`, and a renamed one an alias.
+
+use crate::content::{Amount, Stats};
+use crate::geometry::{Distance, Pos};
+use crate::ids::*;
+use crate::memory::IntentMemory;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entity {
+    pub body: Body,
+    /// Shared until changed, so that a checkpoint copies next to nothing on the tick's thread.
+    pub detail: Arc<Detail>,
+}
+
+/// The part that changes on most ticks. It is hashed and replicated apart from the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub position: Pos,
+    pub direction: u16,
+    /// Stays after arrival, so that a relay client also learns of a walk of one step.
+    pub order: Option<Order>,
+    /// False once the order leads no further.
+    pub walking: bool,
+    pub wake_at: Option<Tick>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    pub target: Pos,
+    /// For each tick.
+    pub speed: Distance,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Detail {
+    Player(Box<Player>),
+    Creature(Box<Creature>),
+    Loot(Loot),
+    Node(Node),
+    Shop(Shop),
+}
+
+/// What players and creatures have in common.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fighter {
+    /// With level, equipment and effects counted in.
+    pub stats: Stats,
+    pub radius: Distance,
+    pub health: u32,
+    pub mana: u32,
+    /// The tick at which each is ready again.
+    pub cooldowns: BTreeMap<CooldownId, Tick>,
+    pub effects: BTreeMap<EffectId, ActiveEffect>,
+    pub fighting_until: Option<Tick>,
+    /// When regeneration and effects next change health.
+    pub pulse_at: Option<Tick>,
+    /// Set exactly while dead.
+    pub respawn_at: Option<Tick>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActiveEffect {
+    pub source: EntityId,
+    pub until: Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    pub fighter: Fighter,
+    pub level: u32,
+    pub experience: u64,
+    pub gold: u64,
+    pub bag: BTreeMap<u16, Stack>,
+    pub equipment: BTreeMap<EquipSlot, Stack>,
+    pub quests: BTreeMap<QuestId, QuestState>,
+    /// Rewards that did not fit. They arrive when there is room.
+    pub owed: Vec<Amount>,
+    /// What this player put on the ground, so that it can be bounded.
+    pub dropped: Vec<EntityId>,
+    /// Set while nobody is connected to the character.
+    pub away_since: Option<Tick>,
+    pub memory: IntentMemory,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stack {
+    pub id: StackId,
+    pub item: ItemId,
+    pub quantity: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuestState {
+    /// One count for each objective.
+    pub progress: Vec<u32>,
+    pub completed: bool,
+}
+
+/// Names the map's spawn that keeps an entity alive, by a hash of what that spawn says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct SpawnKey(pub u64);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Creature {
+    pub template: CreatureId,
+    pub spawn: SpawnKey,
+    pub home: Pos,
+    pub fighter: Fighter,
+    pub mind: Mind,
+    /// `None` while it sleeps, until a player comes near or hits it.
+    pub think_at: Option<Tick>,
+    /// Waypoints, the next one last.
+    pub path: Vec<Pos>,
+    pub search_again_at: Tick,
+    /// The damage that each player has done since it was last whole.
+    pub attackers: Vec<(EntityId, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mind {
+    Idle,
+    Chasing { target: EntityId, failed_searches: u8 },
+    Returning { give_up_at: Tick },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loot {
+    pub gold: u64,
+    pub stacks: Vec<Stack>,
+    pub reserved_for: Vec<EntityId>,
+    pub reserved_until: Tick,
+    pub expires_at: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub resource: ResourceId,
+    pub spawn: SpawnKey,
+    pub charges: u32,
+    pub regrow_at: Option<Tick>,
+}
+
+/// A shop's shelves. It stands nowhere: keepers trade on its behalf.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shop {
+    pub template: ShopId,
+    pub stock: BTreeMap<ItemId, u32>,
+}
+
+impl Fighter {
+    pub fn is_dead(&self) -> bool {
+        self.respawn_at.is_some()
+    }
+
+    pub fn is_fighting(&self, now: Tick) -> bool {
+        self.fighting_until.is_some_and(|until| now < until)
+    }
+}
+
+impl Detail {
+    pub fn player(&self) -> Option<&Player> {
+        if let Self::Player(player) = self { Some(player) } else { None }
+    }
+
+    pub fn creature(&self) -> Option<&Creature> {
+        if let Self::Creature(creature) = self { Some(creature) } else { None }
+    }
+
+    pub fn fighter(&self) -> Option<&Fighter> {
+        match self {
+            Self::Player(player) => Some(&player.fighter),
+            Self::Creature(creature) => Some(&creature.fighter),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn fighter_mut(&mut self) -> Option<&mut Fighter> {
+        match self {
+            Self::Player(player) => Some(&mut player.fighter),
+            Self::Creature(creature) => Some(&mut creature.fighter),
+            _ => None,
+        }
+    }
+}
+
+/// A player outside any zone. Its timers count from tick 0, so they stand still meanwhile.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Character {
+    pub id: EntityId,
+    pub zone: ZoneId,
+    pub position: Pos,
+    pub direction: u16,
+    /// The tick of `zone` at which its player last saw the world.
+    pub last_seen: Tick,
+    pub player: Player,
+}

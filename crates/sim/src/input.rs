@@ -1,0 +1,118 @@
+//! Everything that can happen to a world from outside. The journal is a list of these.
+
+use crate::content::Content;
+use crate::entity::Character;
+use crate::geometry::Pos;
+use crate::ids::*;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    Intent(Intent),
+    /// A character's first login.
+    Create {
+        id: EntityId,
+        name: String,
+    },
+    Arrive(Box<Character>),
+    /// Somebody connected to a character that was still in the world.
+    Reconnect(EntityId),
+    Disconnect(EntityId),
+    /// The world folder changed.
+    Patch(Arc<Content>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    pub actor: EntityId,
+    pub action: Action,
+    /// Where the client thinks that it stands.
+    pub from: Option<Pos>,
+    /// The zone that the client thinks that it is in.
+    pub zone: Option<ZoneId>,
+    /// Present when sending the intent again must not run it again.
+    pub receipt: Option<Receipt>,
+}
+
+/// Hashes of the client's id, and of the intent's id and content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub client: u64,
+    pub intent: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Move {
+        target: Pos,
+        direction: Option<u16>,
+    },
+    /// Without a skill, the basic attack.
+    Attack {
+        target: EntityId,
+        skill: Option<SkillId>,
+    },
+    UseSkill {
+        skill: SkillId,
+        aim: Aim,
+    },
+    Interact {
+        target: EntityId,
+        how: Interaction,
+    },
+    Inventory {
+        item: ItemRef,
+        how: Handling,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Aim {
+    Nowhere,
+    Entity(EntityId),
+    Position(Pos),
+}
+
+/// Quantities and slots are as the client sent them: the rules judge them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Interaction {
+    Talk,
+    Gather,
+    Pickup,
+    Browse,
+    Buy { item: ItemId, quantity: i64, max_price: Option<i64> },
+    Sell { item: ItemRef, quantity: i64, min_price: Option<i64> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Handling {
+    Equip,
+    Unequip { slot: Option<i64> },
+    Move { slot: i64 },
+    Drop { quantity: Option<i64> },
+    Use,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ItemRef {
+    Stack(StackId),
+    Template(ItemId),
+}
+
+impl From<&str> for ItemRef {
+    fn from(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::Template(text.into()), Self::Stack)
+    }
+}
+
+/// Where an intent stands in the zone's history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub tick: Tick,
+    /// Counts the zone's intents.
+    pub index: u64,
+    /// Counts the tick's intents.
+    pub order: u32,
+    pub hash: u64,
+}

@@ -1,0 +1,128 @@
+//! What a tick did to possessions and progress, in terms that outlive the rules.
+//!
+//! Transfers say where every item and coin went, for `trace` and `audit`. Images say how the
+//! entities concerned ended up, so that a world can be brought forward without running its ticks.
+//! The two are written independently, which is what makes the audit worth running.
+
+use crate::entity::{Character, Detail, Entity, Player, Stack};
+use crate::ids::*;
+use crate::input::Receipt;
+use crate::memory::Answer;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    pub transfers: Vec<Transfer>,
+    pub images: Images,
+    pub arrivals: Vec<EntityId>,
+    pub departures: Vec<Character>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Images {
+    /// Entities that came into the zone, whole.
+    pub added: Vec<(EntityId, Entity)>,
+    /// Entities whose possessions or progress changed. A player's intent memory is left out.
+    pub changed: Vec<(EntityId, Entity)>,
+    pub removed: Vec<EntityId>,
+    pub remembered: Vec<(EntityId, Receipt, Answer)>,
+}
+
+/// The last number given out of each kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub entities: u64,
+    pub stacks: u64,
+    pub intents: u64,
+    pub news: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Transfer {
+    pub good: Good,
+    pub quantity: u64,
+    /// `None` creates the goods.
+    pub from: Option<Place>,
+    /// `None` destroys them.
+    pub to: Option<Place>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Good {
+    Gold,
+    Item(ItemId),
+}
+
+impl fmt::Display for Good {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Gold => f.write_str("gold"),
+            Self::Item(item) => item.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub holder: EntityId,
+    /// Gold and a shop's stock lie in no stack.
+    pub stack: Option<StackId>,
+}
+
+impl Place {
+    pub(crate) fn loose(holder: EntityId) -> Option<Place> {
+        Some(Place { holder, stack: None })
+    }
+
+    pub(crate) fn stack(holder: EntityId, stack: StackId) -> Option<Place> {
+        Some(Place { holder, stack: Some(stack) })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    StartingKit,
+    MonsterDrop,
+    Gathered,
+    QuestReward,
+    QuestHandIn,
+    Bought,
+    Sold,
+    Restocked,
+    Dropped,
+    PickedUp,
+    Expired,
+    Used,
+    Merged,
+    ContentRemoved,
+}
+
+fn goods<'a>(gold: u64, stacks: impl Iterator<Item = &'a Stack>) -> Vec<(Good, u64)> {
+    let items = stacks.map(|stack| (Good::Item(stack.item.clone()), u64::from(stack.quantity)));
+    (gold > 0).then_some((Good::Gold, gold)).into_iter().chain(items).collect()
+}
+
+impl Player {
+    /// All that the player really holds. A good may appear more than once.
+    pub fn holdings(&self) -> Vec<(Good, u64)> {
+        goods(self.gold, self.bag.values().chain(self.equipment.values()))
+    }
+}
+
+impl Detail {
+    /// All that the entity really holds. A good may appear more than once.
+    pub fn holdings(&self) -> Vec<(Good, u64)> {
+        match self {
+            Self::Player(player) => player.holdings(),
+            Self::Loot(loot) => goods(loot.gold, loot.stacks.iter()),
+            Self::Shop(shop) => {
+                let shelves = shop.stock.iter();
+                shelves.map(|(item, &count)| (Good::Item(item.clone()), count.into())).collect()
+            }
+            Self::Creature(_) | Self::Node(_) => Vec::new(),
+        }
+    }
+}

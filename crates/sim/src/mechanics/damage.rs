@@ -1,0 +1,79 @@
+//! What a blow does.
+
+use super::{death, monsters, vitals};
+use crate::content::{Damage, Role};
+use crate::ids::EntityId;
+use crate::keys::Dice;
+use crate::outcome::Event;
+use crate::world::World;
+
+/// How many players can share in one kill.
+const MAX_ATTACKERS: usize = 64;
+
+/// Starts or prolongs a fight between two.
+pub(crate) fn provoke(world: &mut World, attacker: EntityId, target: EntityId) {
+    let until = world.tick().after(world.content.rules.fight_ticks);
+    for id in [attacker, target] {
+        if let Some(fighter) = world.fighter_mut(id) {
+            fighter.fighting_until = Some(until);
+        }
+    }
+    monsters::retaliate(world, target, attacker);
+}
+
+pub(crate) fn strike(
+    world: &mut World,
+    source: EntityId,
+    target: EntityId,
+    blow: &Damage,
+    dice: &mut Dice,
+) {
+    let (Ok(attacker), Ok(defender)) = (world.fighter(source), world.living(target)) else {
+        return;
+    };
+    let power = u128::from(attacker.stats.power) * u128::from(blow.power_percent) / 100;
+    let rolled = u128::from(dice.span(blow.amount)) + power;
+    let critical = dice.chance(attacker.stats.crit_percent, 100);
+    let percent = if critical { world.content.rules.crit_damage_percent } else { 100 };
+    let dealt = rolled * u128::from(percent) / (100 + u128::from(defender.stats.armour));
+    let amount = u32::try_from(dealt.max(1)).unwrap_or(u32::MAX);
+    hurt(world, source, target, Wound { amount, critical, kind: &blow.kind });
+}
+
+pub(crate) struct Wound<'a> {
+    pub amount: u32,
+    pub critical: bool,
+    pub kind: &'a str,
+}
+
+pub(crate) fn hurt(world: &mut World, source: EntityId, target: EntityId, wound: Wound<'_>) {
+    let Wound { amount, critical, kind } = wound;
+    let Ok(health) = world.living(target).map(|fighter| fighter.health) else { return };
+    world.emit(Event::Damage { source, target, amount, critical, kind: kind.to_owned() });
+    let lost = amount.min(health);
+    let template =
+        world.creature(target).ok().and_then(|it| world.content.creatures.get(&it.template));
+    let is_dummy = template.is_some_and(|template| template.role == Role::Dummy);
+    if !is_dummy && source.is_player() {
+        credit(world, target, source, lost);
+    }
+    let Some(fighter) = world.fighter_mut(target) else { return };
+    fighter.health -= lost;
+    if fighter.health == 0 && is_dummy {
+        fighter.health = fighter.stats.max_health;
+    }
+    if fighter.health == 0 {
+        death::kill(world, target, source);
+    } else {
+        vitals::keep_pulsing(world, target);
+    }
+}
+
+fn credit(world: &mut World, target: EntityId, player: EntityId, damage: u32) {
+    let Some(creature) = world.creature_mut(target) else { return };
+    if let Some((_, total)) = creature.attackers.iter_mut().find(|(id, _)| *id == player) {
+        *total += u64::from(damage);
+    } else if creature.attackers.len() < MAX_ATTACKERS {
+        creature.attackers.push((player, damage.into()));
+    }
+}

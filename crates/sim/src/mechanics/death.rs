@@ -1,0 +1,77 @@
+//! Dying, what a kill is worth, and coming back.
+
+use super::{levels, loot, monsters, movement, population, quests, vitals};
+use crate::entity::Detail;
+use crate::ids::EntityId;
+use crate::outcome::{Event, NewsKind};
+use crate::world::{Headline, World};
+
+pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
+    let content = world.content.clone();
+    let template = world.creature(victim).ok().and_then(|it| content.creatures.get(&it.template));
+    let ticks = template.map_or(content.rules.respawn_ticks, |template| template.respawn_ticks);
+    let respawn_at = world.tick().after(ticks.max(1));
+    // Durably, or a recovery from the ledger could bring it back to drop its loot again.
+    let Some(fighter) = world.entities.edit_durably(victim).and_then(Detail::fighter_mut) else {
+        return;
+    };
+    fighter.effects.clear();
+    (fighter.respawn_at, fighter.pulse_at, fighter.fighting_until) = (Some(respawn_at), None, None);
+    world.entities.wake_by(victim, respawn_at);
+    movement::halt(world, victim);
+    vitals::refresh(world, victim);
+    world.emit(Event::Death { victim, killer });
+
+    let text = format!("{} was slain by {}", name(world, victim), name(world, killer));
+    let (significance, private_to) = match template {
+        Some(template) if template.boss => (900, None),
+        Some(_) => (150, Some(killer)),
+        None => (800, Some(victim)),
+    };
+    let position = world.position(victim).unwrap_or_default();
+    let kind = NewsKind::CombatResult;
+    world.announce(Headline { kind, significance, position, private_to, text });
+
+    let (Some(template), Some(creature)) = (template, world.creature_mut(victim)) else { return };
+    let (id, attackers) = (creature.template.clone(), std::mem::take(&mut creature.attackers));
+    creature.think_at = None;
+    let total: u64 = attackers.iter().map(|(_, damage)| damage).sum();
+    for &(player, damage) in &attackers {
+        let share = u128::from(template.experience) * u128::from(damage) / u128::from(total.max(1));
+        levels::gain(world, player, share as u64);
+        quests::note_kill(world, player, &id);
+    }
+    if let Some(table) = template.loot.as_ref().and_then(|table| content.loot_tables.get(table)) {
+        loot::roll(world, victim, table, attackers.iter().map(|(player, _)| *player).collect());
+    }
+}
+
+fn name(world: &World, id: EntityId) -> &str {
+    let creature = || Some(&world.content.creatures.get(&world.creature(id).ok()?.template)?.name);
+    world
+        .player(id)
+        .ok()
+        .map(|player| &player.name)
+        .or_else(creature)
+        .map_or("someone", |name| name)
+}
+
+pub(crate) fn wake(world: &mut World, id: EntityId) {
+    let respawn_at = world.fighter(id).ok().and_then(|fighter| fighter.respawn_at);
+    if !world.has_come(id, respawn_at) {
+        return;
+    }
+    if let Ok(spawn) = world.creature(id).map(|creature| creature.spawn) {
+        world.entities.remove(id);
+        return population::replace(world, spawn);
+    }
+    let position = population::open_spot(world, id, world.map.start);
+    if let Some(player) = world.player_mut(id) {
+        player.fighter.respawn_at = None;
+    }
+    vitals::restore(world, id);
+    world.entities.teleport(id, position);
+    world.emit(Event::Respawn { player: id, position });
+    monsters::rouse_around(world, position);
+    quests::note_position(world, id);
+}

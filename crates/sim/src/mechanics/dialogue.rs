@@ -1,0 +1,31 @@
+//! Talking to townsfolk.
+
+use super::{movement, quests, reach};
+use crate::content::Role;
+use crate::ids::EntityId;
+use crate::keys::Purpose;
+use crate::outcome::Event;
+use crate::refusal::Refusal;
+use crate::world::World;
+
+pub(crate) fn talk(world: &mut World, actor: EntityId, speaker: EntityId) -> Result<(), Refusal> {
+    let content = world.content.clone();
+    let found = content.creatures.get_key_value(&world.creature(speaker)?.template);
+    let talks = |(_, it): &(_, &crate::content::CreatureTemplate)| {
+        it.role == Role::Townsfolk || !it.dialogue.is_empty()
+    };
+    let (id, template) = found.filter(talks).ok_or(Refusal::InvalidTarget)?;
+    world.living(speaker)?;
+    reach::ensure_at_hand(world, actor, speaker)?;
+
+    movement::face(world, actor, world.position(speaker)?);
+    let mut lines = quests::converse(world, actor, id);
+    lines.retain(|line| !line.is_empty());
+    if lines.is_empty() {
+        let small_talk = world.dice(speaker, Purpose::Dialogue, actor).pick(&template.dialogue);
+        lines.push(small_talk.map_or("…", |line| line).to_owned());
+    }
+    let (name, text) = (template.name.clone(), lines.join("\n"));
+    world.emit(Event::Dialogue { player: actor, speaker, name, text });
+    Ok(())
+}

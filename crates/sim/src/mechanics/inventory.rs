@@ -1,0 +1,117 @@
+//! What a player does with the bag: equip, unequip, move, drop and use.
+
+use super::{holdings, loot, vitals};
+use crate::ids::EntityId;
+use crate::input::{Handling, ItemRef};
+use crate::ledger::{Cause, Good, Place};
+use crate::refusal::Refusal;
+use crate::world::World;
+
+pub(crate) fn handle(
+    world: &mut World,
+    id: EntityId,
+    item: &ItemRef,
+    how: Handling,
+) -> Result<(), Refusal> {
+    match how {
+        Handling::Equip => equip(world, id, item),
+        Handling::Unequip { slot } => unequip(world, id, item, slot),
+        Handling::Move { slot } => rearrange(world, id, item, slot),
+        Handling::Drop { quantity } => loot::drop_from_bag(world, id, item, quantity),
+        Handling::Use => consume(world, id, item),
+    }?;
+    holdings::settle(world, id);
+    Ok(())
+}
+
+fn bag_slot(world: &World, asked: i64) -> Result<u16, Refusal> {
+    let exists = |slot: &u16| *slot < world.content.player.bag_slots;
+    u16::try_from(asked).ok().filter(exists).ok_or(Refusal::InvalidSlot)
+}
+
+/// What was worn before takes the new piece's place in the bag, so a full bag is no obstacle.
+fn equip(world: &mut World, id: EntityId, item: &ItemRef) -> Result<(), Refusal> {
+    let content = world.content.clone();
+    let player = world.player(id)?;
+    let (slot, stack) = player.find(item)?;
+    let equip = content.items.get(&stack.item).and_then(|item| item.equip.as_ref());
+    let equip = equip.ok_or(Refusal::NotEquippable)?;
+    if player.level < equip.min_level {
+        return Err(Refusal::LevelTooLow);
+    }
+    if let Some(player) = world.player_mut(id)
+        && let Some(stack) = player.bag.remove(&slot)
+        && let Some(before) = player.equipment.insert(equip.slot.clone(), stack)
+    {
+        player.bag.insert(slot, before);
+    }
+    vitals::refresh(world, id);
+    Ok(())
+}
+
+/// Goes to the wished slot if that is free, or else to the first that is.
+fn unequip(
+    world: &mut World,
+    id: EntityId,
+    item: &ItemRef,
+    wish: Option<i64>,
+) -> Result<(), Refusal> {
+    let player = world.player(id)?;
+    let worn = player.equipment.iter().find(|(_, stack)| item.matches(stack));
+    let worn_at = worn.ok_or(Refusal::UnknownItem)?.0.clone();
+    let wish = wish.map(|slot| bag_slot(world, slot)).transpose()?;
+    let slot = wish.filter(|slot| !player.bag.contains_key(slot));
+    let slot = slot.or_else(|| player.free_slots(&world.content).next()).ok_or(Refusal::BagFull)?;
+    if let Some(player) = world.player_mut(id)
+        && let Some(stack) = player.equipment.remove(&worn_at)
+    {
+        player.bag.insert(slot, stack);
+    }
+    vitals::refresh(world, id);
+    Ok(())
+}
+
+/// Onto a stack of the same item with room, it merges. Onto any other, the two swap.
+fn rearrange(world: &mut World, id: EntityId, item: &ItemRef, to: i64) -> Result<(), Refusal> {
+    let (from, stack) = world.player(id)?.find(item)?;
+    let (mut stack, to) = (stack.clone(), bag_slot(world, to)?);
+    let size = holdings::max_stack(&world.content, &stack.item);
+    let Some(player) = world.player_mut(id) else { return Ok(()) };
+    player.bag.remove(&from);
+    match player.bag.get_mut(&to).filter(|there| there.item == stack.item && there.quantity < size)
+    {
+        Some(there) => {
+            let part = stack.quantity.min(size - there.quantity);
+            there.quantity += part;
+            stack.quantity -= part;
+            let route = (Place::stack(id, stack.id), Place::stack(id, there.id));
+            let good = Good::Item(stack.item.clone());
+            player.bag.extend((stack.quantity > 0).then_some((from, stack)));
+            world.record(good, part.into(), route, Cause::Merged);
+        }
+        None => {
+            let displaced = player.bag.insert(to, stack);
+            player.bag.extend(displaced.map(|stack| (from, stack)));
+        }
+    }
+    Ok(())
+}
+
+fn consume(world: &mut World, id: EntityId, item: &ItemRef) -> Result<(), Refusal> {
+    let content = world.content.clone();
+    let stack = world.player(id)?.find(item)?.1.clone();
+    let consume = content.items.get(&stack.item).and_then(|item| item.consume.as_ref());
+    let consume = consume.ok_or(Refusal::NotUsable)?;
+    vitals::ensure_ready(world, id, stack.item.as_str())?;
+
+    holdings::destroy(world, id, (&ItemRef::Stack(stack.id), 1), Cause::Used);
+    vitals::start_cooldown(world, id, stack.item.as_str(), consume.cooldown_ticks);
+    vitals::heal(world, id, id, consume.health);
+    if let Some(fighter) = world.fighter_mut(id) {
+        fighter.mana = fighter.mana.saturating_add(consume.mana).min(fighter.stats.max_mana);
+    }
+    if let Some(effect) = &consume.effect {
+        vitals::apply_effect(world, id, id, effect);
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! Things on the ground: how they get there, and how they leave.
+
+use super::holdings::{self, Room};
+use super::reach;
+use crate::content::LootChance;
+use crate::entity::{Detail, Loot, Stack};
+use crate::geometry::Pos;
+use crate::ids::{EntityId, Family, ItemId};
+use crate::input::ItemRef;
+use crate::keys::Purpose;
+use crate::ledger::{Cause, Good, Place};
+use crate::outcome::Event;
+use crate::refusal::Refusal;
+use crate::world::World;
+
+/// How many piles one player may have on the ground.
+const MAX_DROPS: usize = 100;
+
+impl Loot {
+    /// With gold as so many of the currency.
+    pub fn contents(&self, currency: &ItemId) -> Vec<(ItemId, u64)> {
+        let gold = (self.gold > 0).then(|| (currency.clone(), self.gold));
+        let items = self.stacks.iter().map(|stack| (stack.item.clone(), stack.quantity.into()));
+        gold.into_iter().chain(items).collect()
+    }
+}
+
+fn empty_pile(world: &World, reserved_for: Vec<EntityId>) -> Loot {
+    let (now, rules) = (world.tick(), &world.content.rules);
+    Loot {
+        gold: 0,
+        stacks: Vec::new(),
+        reserved_for,
+        reserved_until: now.after(rules.loot_reserved_ticks),
+        expires_at: now.after(rules.loot_ticks.max(1)),
+    }
+}
+
+fn lay_down(world: &mut World, id: EntityId, position: Pos, pile: Loot) {
+    let (items, expires_at) = (pile.contents(&world.content.rules.currency), pile.expires_at);
+    world.place(id, position, Detail::Loot(pile));
+    world.entities.wake_by(id, expires_at);
+    world.emit(Event::LootDrop { loot: id, items, position });
+}
+
+pub(crate) fn roll(
+    world: &mut World,
+    victim: EntityId,
+    table: &[LootChance],
+    earned_by: Vec<EntityId>,
+) {
+    let mut dice = world.dice(victim, Purpose::Loot, ());
+    let won = |row: &LootChance| {
+        dice.chance(row.per_million, 1_000_000).then(|| (row.item.clone(), dice.span(row.quantity)))
+    };
+    let drops: Vec<_> =
+        table.iter().filter_map(won).filter(|(_, quantity)| *quantity > 0).collect();
+    let Some(position) = world.position(victim).ok().filter(|_| !drops.is_empty()) else { return };
+    let (id, mut pile) = (world.new_id(Family::Loot), empty_pile(world, earned_by));
+    for (item, quantity) in drops {
+        let (good, place) = if item == world.content.rules.currency {
+            pile.gold += u64::from(quantity);
+            (Good::Gold, Place::loose(id))
+        } else {
+            let stack = world.new_stack_id();
+            pile.stacks.push(Stack { id: stack, item: item.clone(), quantity });
+            (Good::Item(item), Place::stack(id, stack))
+        };
+        world.record(good, quantity.into(), (None, place), Cause::MonsterDrop);
+    }
+    lay_down(world, id, position, pile);
+}
+
+/// Without a quantity, one whole stack or all the gold.
+pub(crate) fn drop_from_bag(
+    world: &mut World,
+    actor: EntityId,
+    item: &ItemRef,
+    asked: Option<i64>,
+) -> Result<(), Refusal> {
+    let player = world.player(actor)?;
+    let is_gold = matches!(item, ItemRef::Template(id) if *id == world.content.rules.currency);
+    let (held, usual, lack) = if is_gold {
+        (player.gold, i64::try_from(player.gold).unwrap_or(i64::MAX), Refusal::NotEnoughGold)
+    } else {
+        (player.count(item), player.find(item)?.1.quantity.into(), Refusal::NotEnoughItems)
+    };
+    let quantity = holdings::quantity(asked.unwrap_or(usual))?;
+    if held < quantity.into() {
+        return Err(lack);
+    }
+    let mut dropped = player.dropped.clone();
+    dropped.retain(|&pile| world.entity(pile).is_some());
+    if dropped.len() >= MAX_DROPS {
+        return Err(Refusal::TooManyDrops);
+    }
+    let position = world.position(actor)?;
+
+    let (id, mut pile) = (world.new_id(Family::Loot), empty_pile(world, Vec::new()));
+    if is_gold {
+        pile.gold = quantity.into();
+        holdings::take_gold(world, actor, pile.gold, Place::loose(id), Cause::Dropped);
+    } else {
+        holdings::take(
+            world,
+            actor,
+            (item, quantity),
+            Cause::Dropped,
+            |world, whole, item, quantity| {
+                let stack = whole.unwrap_or_else(|| world.new_stack_id());
+                pile.stacks.push(Stack { id: stack, item: item.clone(), quantity });
+                Place::stack(id, stack)
+            },
+        );
+    }
+    dropped.push(id);
+    if let Some(player) = world.player_mut(actor) {
+        player.dropped = dropped;
+    }
+    lay_down(world, id, position, pile);
+    Ok(())
+}
+
+/// The whole pile, or none of it.
+pub(crate) fn pick_up(world: &mut World, actor: EntityId, id: EntityId) -> Result<(), Refusal> {
+    let Some(Detail::Loot(pile)) = world.detail(id) else { return Err(Refusal::InvalidTarget) };
+    reach::ensure_at_hand(world, actor, id)?;
+    let is_reserved = world.tick() < pile.reserved_until && !pile.reserved_for.is_empty();
+    if is_reserved && !pile.reserved_for.contains(&actor) {
+        return Err(Refusal::LootReserved);
+    }
+    let mut room = Room::of(world, actor)?;
+    room.take_gold(pile.gold)?;
+    pile.stacks.iter().try_for_each(|stack| room.take(&stack.item, stack.quantity.into()))?;
+
+    let (pile, currency) = (pile.clone(), world.content.rules.currency.clone());
+    world.entities.remove(id);
+    holdings::give(world, actor, &currency, pile.gold, Place::loose(id), Cause::PickedUp);
+    for Stack { id: stack, item, quantity } in pile.stacks {
+        holdings::give(
+            world,
+            actor,
+            &item,
+            quantity.into(),
+            Place::stack(id, stack),
+            Cause::PickedUp,
+        );
+    }
+    holdings::settle(world, actor);
+    Ok(())
+}
+
+pub(crate) fn wake(world: &mut World, id: EntityId) {
+    let Some(Detail::Loot(pile)) = world.detail(id).cloned() else { return };
+    if world.has_come(id, Some(pile.expires_at)) {
+        world.entities.remove(id);
+        world.record(Good::Gold, pile.gold, (Place::loose(id), None), Cause::Expired);
+        for Stack { id: stack, item, quantity } in pile.stacks {
+            world.record(
+                Good::Item(item),
+                quantity.into(),
+                (Place::stack(id, stack), None),
+                Cause::Expired,
+            );
+        }
+    }
+}

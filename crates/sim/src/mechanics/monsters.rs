@@ -1,0 +1,243 @@
+//! What creatures do by themselves: wander, chase, fight and go home. With no player near they
+//! sleep, and cost nothing.
+
+use super::{movement, reach, skills, vitals};
+use crate::content::{CreatureTemplate, Role};
+use crate::entity::Mind;
+use crate::geometry::{Area, Distance, Pos};
+use crate::ids::EntityId;
+use crate::input::Aim;
+use crate::keys::Purpose;
+use crate::path::Search;
+use crate::world::World;
+
+const IDLE_THINK_TICKS: u32 = 8;
+const BUSY_THINK_TICKS: u32 = 2;
+/// An idle creature sets off on one thought in this many.
+const WANDER_ODDS: u32 = 5;
+const SEARCH_INTERVAL_TICKS: u32 = 10;
+const MAX_FAILED_SEARCHES: u8 = 3;
+const RETURN_TICKS: u32 = 200;
+
+/// Whole squares of the grid, so that a creature is near a player exactly when the player is near it.
+fn neighbourhood(world: &World, at: Pos) -> Area {
+    let square = crate::grid::SQUARE.unsigned_abs();
+    Area::around(at, Distance(world.content.limits.view_radius.0.div_ceil(square) * square))
+}
+
+fn has_a_mind(template: &CreatureTemplate) -> bool {
+    template.role == Role::Monster || template.wander_radius > Distance(0)
+}
+
+pub(crate) fn rouse_around(world: &mut World, at: Pos) {
+    let mut near: Vec<_> = world.entities.creatures.near(neighbourhood(world, at)).collect();
+    near.sort_unstable();
+    near.into_iter().for_each(|id| rouse(world, id));
+}
+
+pub(crate) fn rouse(world: &mut World, id: EntityId) {
+    let Ok(creature) = world.creature(id) else { return };
+    let sleeps = creature.think_at.is_none() && !creature.fighter.is_dead();
+    if sleeps && world.content.creatures.get(&creature.template).is_some_and(has_a_mind) {
+        // Spread out, so that a herd does not think in one tick.
+        think_in(world, id, 1 + (id.number() % u64::from(IDLE_THINK_TICKS)) as u32);
+    }
+}
+
+pub(crate) fn retaliate(world: &mut World, id: EntityId, attacker: EntityId) {
+    let Ok(creature) = world.creature(id) else { return };
+    let template = world.content.creatures.get(&creature.template);
+    if creature.mind == Mind::Idle && template.is_some_and(|it| it.role == Role::Monster) {
+        set_mind(world, id, Mind::Chasing { target: attacker, failed_searches: 0 });
+        think_in(world, id, 1);
+    }
+}
+
+fn think_in(world: &mut World, id: EntityId, ticks: u32) {
+    let at = world.tick().after(ticks);
+    if let Some(creature) = world.creature_mut(id) {
+        creature.think_at = Some(at);
+        world.entities.wake_by(id, at);
+    }
+}
+
+fn set_mind(world: &mut World, id: EntityId, mind: Mind) {
+    if let Some(creature) = world.creature_mut(id) {
+        creature.mind = mind;
+        creature.path.clear();
+    }
+}
+
+pub(crate) fn wake(world: &mut World, id: EntityId) {
+    let content = world.content.clone();
+    let (Ok(creature), Ok(at)) = (world.creature(id), world.position(id)) else { return };
+    let Some(template) = content.creatures.get(&creature.template) else { return };
+    let (mind, home, think_at) = (creature.mind, creature.home, creature.think_at);
+    if !world.has_come(id, think_at) {
+        return;
+    }
+    let thinker = Thinker { id, at, home, template };
+    let next = match mind {
+        Mind::Idle => thinker.idle(world),
+        Mind::Chasing { target, failed_searches } => {
+            Some(thinker.chase(world, target, failed_searches))
+        }
+        Mind::Returning { give_up_at } => Some(thinker.go_home(world, world.tick() >= give_up_at)),
+    };
+    match next {
+        Some(ticks) => think_in(world, id, ticks),
+        None => world.creature_mut(id).into_iter().for_each(|creature| creature.think_at = None),
+    }
+}
+
+/// Each method returns the ticks until the next thought.
+struct Thinker<'a> {
+    id: EntityId,
+    at: Pos,
+    home: Pos,
+    template: &'a CreatureTemplate,
+}
+
+enum Progress {
+    Underway,
+    /// It found a way where it had none.
+    Found,
+    Stuck,
+}
+
+impl Thinker<'_> {
+    fn idle(&self, world: &mut World) -> Option<u32> {
+        if world.entities.players.near(neighbourhood(world, self.at)).next().is_none() {
+            movement::halt(world, self.id);
+            return None;
+        }
+        if let Some(target) = self.nearest_prey(world) {
+            set_mind(world, self.id, Mind::Chasing { target, failed_searches: 0 });
+            return Some(1);
+        }
+        if self.template.wander_radius > Distance(0) && !world.entity(self.id)?.body.walking {
+            let mut dice = world.dice(self.id, Purpose::Wandering, ());
+            let Area { min, max } = Area::around(self.home, self.template.wander_radius);
+            let spot = Pos { x: dice.between(min.x, max.x), y: dice.between(min.y, max.y) };
+            let trespasses = self.template.role == Role::Monster && world.map.is_safe(spot);
+            let is_near = spot.is_within(self.template.wander_radius, self.home);
+            if dice.chance(1, WANDER_ODDS)
+                && is_near
+                && !trespasses
+                && world.map.walls.is_clear(self.at, spot)
+            {
+                self.walk(world, spot);
+            }
+        }
+        Some(IDLE_THINK_TICKS)
+    }
+
+    fn nearest_prey(&self, world: &World) -> Option<EntityId> {
+        let radius = self.template.aggro_radius;
+        if self.template.role != Role::Monster || radius == Distance(0) {
+            return None;
+        }
+        let visible = world.entities.players.near(Area::around(self.at, radius)).filter_map(|id| {
+            let there = world.position(id).ok()?;
+            reach::ensure_point(world, self.at, there, radius).ok()?;
+            skills::ensure_enemy(world, self.id, id).ok()?;
+            Some((self.at.distance_squared(there), id))
+        });
+        visible.min().map(|(_, id)| id)
+    }
+
+    fn chase(&self, world: &mut World, target: EntityId, failed_searches: u8) -> u32 {
+        let on_leash = self.at.is_within(self.template.leash_radius, self.home);
+        let fair_game = |id: &EntityId| skills::ensure_enemy(world, self.id, *id).is_ok();
+        let attackers = world.creature(self.id).into_iter().flat_map(|it| &it.attackers);
+        let target = std::iter::once(target).chain(attackers.map(|(id, _)| *id)).find(fair_game);
+        let Some(target) = target.filter(|_| on_leash && failed_searches < MAX_FAILED_SEARCHES)
+        else {
+            return self.give_up(world);
+        };
+        let skill_ids = &self.template.skills;
+        skill_ids
+            .iter()
+            .any(|skill| skills::cast(world, self.id, skill, Aim::Entity(target)).is_ok());
+        let ranges =
+            skill_ids.iter().filter_map(|id| world.content.skills.get(id)).map(|it| it.range);
+        let range = ranges.filter(|range| *range > Distance(0)).min().unwrap_or(Distance::units(1));
+        let failed_searches = if reach::ensure_entity(world, self.id, target, range).is_ok() {
+            movement::halt(world, self.id);
+            0
+        } else {
+            match self.approach(world, world.position(target).unwrap_or(self.at)) {
+                Progress::Underway => failed_searches,
+                Progress::Found => 0,
+                Progress::Stuck => failed_searches + 1,
+            }
+        };
+        if let Some(creature) = world.creature_mut(self.id) {
+            creature.mind = Mind::Chasing { target, failed_searches };
+        }
+        BUSY_THINK_TICKS
+    }
+
+    /// It heals at once, so that nobody wears it down from where it cannot reach.
+    fn give_up(&self, world: &mut World) -> u32 {
+        set_mind(world, self.id, Mind::Returning { give_up_at: world.tick().after(RETURN_TICKS) });
+        if let Some(creature) = world.creature_mut(self.id) {
+            creature.attackers.clear();
+            creature.fighter.effects.clear();
+            creature.fighter.fighting_until = None;
+        }
+        vitals::refresh(world, self.id);
+        vitals::restore(world, self.id);
+        1
+    }
+
+    fn go_home(&self, world: &mut World, is_late: bool) -> u32 {
+        if is_late {
+            world.entities.teleport(self.id, self.home);
+        }
+        if is_late || self.at == self.home {
+            set_mind(world, self.id, Mind::Idle);
+        } else {
+            self.approach(world, self.home);
+        }
+        BUSY_THINK_TICKS
+    }
+
+    /// Straight when the way is clear. Otherwise along a path, searched anew now and then.
+    fn approach(&self, world: &mut World, goal: Pos) -> Progress {
+        let (map, now) = (world.map.clone(), world.tick());
+        let Ok(creature) = world.creature(self.id) else { return Progress::Stuck };
+        let (mut path, mut search_again_at) = (creature.path.clone(), creature.search_again_at);
+        let mut progress = Progress::Underway;
+        if map.walls.is_clear(self.at, goal) {
+            path = vec![goal];
+        } else if now >= search_again_at {
+            let search = world.pathfinder.find(&map.walls, self.at, goal);
+            if search != Search::Postponed {
+                search_again_at = now.after(SEARCH_INTERVAL_TICKS);
+                (path, progress) = match search {
+                    Search::Found(found) => (found, Progress::Found),
+                    _ => (Vec::new(), Progress::Stuck),
+                };
+            }
+        }
+        while let [.., after, next] = path[..]
+            && (next == self.at || map.walls.is_clear(self.at, after))
+        {
+            path.pop();
+        }
+        match path.last() {
+            Some(&next) => self.walk(world, next),
+            None => movement::halt(world, self.id),
+        }
+        if let Some(creature) = world.creature_mut(self.id) {
+            (creature.path, creature.search_again_at) = (path, search_again_at);
+        }
+        progress
+    }
+
+    fn walk(&self, world: &mut World, to: Pos) {
+        movement::face(world, self.id, to);
+        movement::head_for(world, self.id, to);
+    }
+}

@@ -1,0 +1,133 @@
+//! Fills a zone from its map, on the first tick and whenever the content changes.
+
+use super::{holdings, monsters, shops, vitals};
+use crate::content::{Content, Spawn, Spawned};
+use crate::entity::{Creature, Detail, Mind, Node, SpawnKey};
+use crate::geometry::{Area, Pos};
+use crate::ids::{EntityId, Family, Tick};
+use crate::keys::{Hasher, Purpose};
+use crate::world::World;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const PLACEMENT_TRIES: u32 = 32;
+
+/// The count is left out, so that changing it adds or removes only the difference.
+fn key(spawn: &Spawn) -> SpawnKey {
+    SpawnKey(Hasher::default().hash(0, &(&spawn.what, spawn.area)))
+}
+
+/// A patch without this zone changes nothing.
+pub(crate) fn patch(world: &mut World, content: &Arc<Content>) {
+    if let Some(map) = content.zones.get(&world.head.zone) {
+        (world.content, world.map) = (content.clone(), map.clone());
+        world.entities.rebuild_grids(&map.walls);
+        follow_content(world);
+    }
+}
+
+pub(crate) fn follow_content(world: &mut World) {
+    if world.head.content_hash == world.content.hash {
+        return;
+    }
+    world.head.content_hash = world.content.hash;
+    let (content, map) = (world.content.clone(), world.map.clone());
+    let mut missing = BTreeMap::<SpawnKey, u32>::new();
+    map.spawns.iter().for_each(|spawn| *missing.entry(key(spawn)).or_default() += spawn.count);
+
+    let ids: Vec<_> = world.entities().map(|(id, _)| id).collect();
+    for id in ids {
+        let is_walled_in = world.position(id).is_ok_and(|at| map.walls.blocks(at.cell()));
+        let spawn = match world.detail(id) {
+            Some(Detail::Creature(creature)) => creature.spawn,
+            Some(Detail::Node(node)) => node.spawn,
+            Some(Detail::Player(_) | Detail::Loot(_)) => {
+                keep_standing(world, id, is_walled_in);
+                continue;
+            }
+            _ => continue,
+        };
+        if let Some(count) = missing.get_mut(&spawn).filter(|count| **count > 0 && !is_walled_in) {
+            *count -= 1;
+            keep_standing(world, id, false);
+            monsters::rouse(world, id);
+        } else {
+            world.entities.remove(id);
+        }
+    }
+    for spawn in &map.spawns {
+        for _ in 0..missing.remove(&key(spawn)).unwrap_or(0) {
+            bring_forth(world, spawn);
+        }
+    }
+    for spawn in &map.spawns {
+        if let Spawned::Creature(id) = &spawn.what
+            && let Some(shop) =
+                content.creatures.get(id).and_then(|template| template.shop.as_ref())
+        {
+            shops::open(world, shop);
+        }
+    }
+}
+
+/// Whatever holds possessions is moved out of a new wall, never removed.
+fn keep_standing(world: &mut World, id: EntityId, is_walled_in: bool) {
+    if is_walled_in {
+        let start = open_spot(world, id, world.map.start);
+        world.entities.teleport(id, start);
+    }
+    // An order may lead off the new map.
+    super::movement::halt(world, id);
+    vitals::refresh(world, id);
+    holdings::settle(world, id);
+}
+
+/// Fills the place of one that died.
+pub(crate) fn replace(world: &mut World, spawn: SpawnKey) {
+    if let Some(spawn) = world.map.clone().spawns.iter().find(|it| key(it) == spawn) {
+        bring_forth(world, spawn);
+    }
+}
+
+fn bring_forth(world: &mut World, spawn: &Spawn) {
+    let content = world.content.clone();
+    match &spawn.what {
+        Spawned::Creature(template_id) => {
+            let Some(template) = content.creatures.get(template_id) else { return };
+            let id = world.new_id(Family::Npc);
+            let home = open_spot(world, id, spawn.area);
+            let creature = Creature {
+                template: template_id.clone(),
+                spawn: key(spawn),
+                home,
+                fighter: vitals::fresh(template.stats, template.radius),
+                mind: Mind::Idle,
+                think_at: None,
+                path: Vec::new(),
+                search_again_at: Tick(0),
+                attackers: Vec::new(),
+            };
+            world.place(id, home, Detail::Creature(Box::new(creature)));
+            monsters::rouse(world, id);
+        }
+        Spawned::Resource(resource) => {
+            let charges = content.resources.get(resource).map_or(0, |resource| resource.charges);
+            let id = world.new_id(Family::Node);
+            let node =
+                Node { resource: resource.clone(), spawn: key(spawn), charges, regrow_at: None };
+            let position = open_spot(world, id, spawn.area);
+            world.place(id, position, Detail::Node(node));
+        }
+    }
+}
+
+pub(crate) fn open_spot(world: &mut World, id: EntityId, area: Area) -> Pos {
+    let mut dice = world.dice(id, Purpose::Placement, ());
+    let (Area { min, max }, walls) = (area, &world.map.walls);
+    let guess = |_| Pos { x: dice.between(min.x, max.x), y: dice.between(min.y, max.y) };
+    if let Some(spot) = (0..PLACEMENT_TRIES).map(guess).find(|spot| !walls.blocks(spot.cell())) {
+        return spot;
+    }
+    let choice = dice.below(walls.open_cells(area).count() as u64) as usize;
+    walls.open_cells(area).nth(choice).map_or(area.centre(), |cell| cell.centre())
+}

@@ -1,0 +1,112 @@
+//! Characters coming into a zone, lingering without a connection, and leaving it.
+
+use super::{holdings, monsters, movement, population, vitals};
+use crate::entity::{Character, Detail, Fighter, Player};
+use crate::geometry::Pos;
+use crate::ids::{EntityId, Tick};
+use crate::ledger::Cause;
+use crate::outcome::Event;
+use crate::world::World;
+
+impl Fighter {
+    fn shift_timers(&mut self, shift: impl Fn(Tick) -> Tick) {
+        let effects = self.effects.values_mut().map(|effect| &mut effect.until);
+        let single = [&mut self.fighting_until, &mut self.pulse_at, &mut self.respawn_at];
+        for timer in self.cooldowns.values_mut().chain(effects).chain(single.into_iter().flatten())
+        {
+            *timer = shift(*timer);
+        }
+    }
+}
+
+pub(crate) fn create(world: &mut World, id: EntityId, name: &str) {
+    if world.entity(id).is_some() {
+        return;
+    }
+    let content = world.content.clone();
+    let fighter = vitals::fresh(content.player.stats, content.player.radius);
+    let position = population::open_spot(world, id, world.map.start);
+    enter(
+        world,
+        id,
+        position,
+        Player { name: name.to_owned(), fighter, level: 1, ..Player::default() },
+    );
+    let events_before = world.outcome.events.len();
+    for amount in &content.player.kit {
+        holdings::grant(world, id, amount, Cause::StartingKit);
+    }
+    // The kit is in the first snapshot: it is no news to its owner.
+    world.outcome.events.truncate(events_before);
+}
+
+pub(crate) fn arrive(world: &mut World, character: &Character) {
+    let Character { id, position, .. } = *character;
+    if world.entity(id).is_some() {
+        return;
+    }
+    let (mut player, now) = (character.player.clone(), world.tick());
+    player.fighter.shift_timers(|remaining| Tick(now.0 + remaining.0));
+    let can_stand = character.zone == world.head.zone && !world.map.walls.blocks(position.cell());
+    let position =
+        if can_stand { position } else { population::open_spot(world, id, world.map.start) };
+    enter(world, id, position, player);
+    world.entities.face(id, character.direction);
+    // Its deadlines are looked at in this very tick, and the content may have changed meanwhile.
+    world.entities.wake_by(id, now);
+    vitals::refresh(world, id);
+    holdings::settle(world, id);
+}
+
+fn enter(world: &mut World, id: EntityId, position: Pos, player: Player) {
+    world.emit(Event::Joined { player: id, name: player.name.clone(), position });
+    world.place(id, position, Detail::Player(Box::new(player)));
+    world.outcome.ledger.arrivals.push(id);
+    monsters::rouse_around(world, position);
+}
+
+pub(crate) fn reconnect(world: &mut World, id: EntityId) {
+    if let Some(player) = world.player_mut(id) {
+        player.away_since = None;
+    }
+}
+
+pub(crate) fn disconnect(world: &mut World, id: EntityId) {
+    let now = world.tick();
+    if let Some(player) = world.player_mut(id) {
+        player.away_since.get_or_insert(now);
+        movement::halt(world, id);
+        world.entities.wake_by(id, now);
+    }
+}
+
+/// Pulling the cable is no way out of a fight.
+fn leaves_at(world: &World, id: EntityId) -> Option<Tick> {
+    let (player, rules) = (world.player(id).ok()?, &world.content.rules);
+    let away_since = player.away_since?;
+    let fight_ends = player.fighter.fighting_until.unwrap_or_default();
+    Some(
+        fight_ends
+            .min(away_since.after(rules.fight_linger_ticks))
+            .max(away_since.after(rules.linger_ticks)),
+    )
+}
+
+pub(crate) fn wake(world: &mut World, id: EntityId) {
+    if !world.has_come(id, leaves_at(world, id)) {
+        return;
+    }
+    let Some(entity) = world.entities.remove(id) else { return };
+    let Some(mut player) = entity.detail.player().cloned() else { return };
+    let now = world.tick();
+    player.fighter.shift_timers(|deadline| Tick(deadline.since(now)));
+    world.outcome.ledger.departures.push(Character {
+        id,
+        zone: world.head.zone.clone(),
+        position: entity.body.position,
+        direction: entity.body.direction,
+        last_seen: player.away_since.take().unwrap_or(now),
+        player,
+    });
+    world.emit(Event::Left { player: id });
+}

@@ -1,0 +1,41 @@
+//! Whether one thing can touch another.
+
+use crate::geometry::{Distance, Pos};
+use crate::ids::EntityId;
+use crate::refusal::Refusal;
+use crate::world::World;
+
+pub(crate) fn ensure_point(
+    world: &World,
+    from: Pos,
+    to: Pos,
+    reach: Distance,
+) -> Result<(), Refusal> {
+    if !from.is_within(reach, to) {
+        return Err(Refusal::OutOfRange);
+    }
+    if world.map.walls.is_clear(from, to) { Ok(()) } else { Err(Refusal::NoLineOfSight) }
+}
+
+/// The actor's hitbox, grown by `range`, must overlap the target's.
+pub(crate) fn ensure_entity(
+    world: &World,
+    actor: EntityId,
+    target: EntityId,
+    range: Distance,
+) -> Result<(), Refusal> {
+    let reach = radius(world, actor) + range + radius(world, target);
+    ensure_point(world, world.position(actor)?, world.position(target)?, reach)
+}
+
+pub(crate) fn ensure_at_hand(
+    world: &World,
+    actor: EntityId,
+    target: EntityId,
+) -> Result<(), Refusal> {
+    ensure_entity(world, actor, target, world.content.rules.interact_range)
+}
+
+pub(crate) fn radius(world: &World, id: EntityId) -> Distance {
+    world.fighter(id).map(|fighter| fighter.radius).unwrap_or_default()
+}

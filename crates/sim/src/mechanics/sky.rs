@@ -1,0 +1,34 @@
+//! Day, night and weather. They follow from the tick, so they are no part of the state.
+
+use crate::content::Content;
+use crate::ids::{Tick, ZoneId};
+use crate::keys::Hasher;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sky<'a> {
+    pub hour: u32,
+    pub weather: &'a str,
+}
+
+impl<'a> Sky<'a> {
+    pub fn at(content: &'a Content, zone: &ZoneId, tick: Tick) -> Self {
+        let clock = &content.clock;
+        let hour = (u64::from(clock.start_hour) + tick.0 * 24 / u64::from(clock.day_ticks)) % 24;
+        let spell = tick.0 / u64::from(clock.weather_ticks);
+        let total: u64 = clock.weathers.iter().map(|(_, weight)| u64::from(*weight)).sum();
+        // A new world begins with the weather that its maker named first.
+        let mut roll = if spell == 0 {
+            0
+        } else {
+            Hasher::default().hash(content.seed, &(zone, spell)) % total.max(1)
+        };
+        let weather = clock.weathers.iter().find(|(_, weight)| {
+            roll.checked_sub(u64::from(*weight)).map(|rest| roll = rest).is_none()
+        });
+        Self { hour: hour as u32, weather: weather.map_or("clear", |(name, _)| name) }
+    }
+
+    pub fn is_day(&self) -> bool {
+        (6..20).contains(&self.hour)
+    }
+}

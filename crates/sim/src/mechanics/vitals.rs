@@ -1,0 +1,174 @@
+//! A fighter's numbers over time: stats, cooldowns, effects and regeneration.
+
+use super::damage::{self, Wound};
+use super::{movement, skills};
+use crate::content::{Bonus, Content, MAX_NUMBER, MAX_SPEED, Stats};
+use crate::entity::{ActiveEffect, Detail, Fighter};
+use crate::geometry::Distance;
+use crate::ids::{EffectId, EntityId, TICKS_PER_SECOND};
+use crate::outcome::Event;
+use crate::refusal::Refusal;
+use crate::world::World;
+
+pub(crate) fn fresh(stats: Stats, radius: Distance) -> Fighter {
+    Fighter { stats, radius, health: stats.max_health, mana: stats.max_mana, ..Fighter::default() }
+}
+
+fn current_stats(content: &Content, detail: &Detail) -> Option<(Stats, Distance)> {
+    let effects = detail.fighter()?.effects.keys().filter_map(|id| content.effects.get(id));
+    let mut bonuses: Vec<(Bonus, i64)> = effects.map(|effect| (effect.bonus, 1)).collect();
+    let (base, radius) = if let Some(player) = detail.player() {
+        let worn = player.equipment.values().filter_map(|stack| content.items.get(&stack.item));
+        bonuses.extend(worn.filter_map(|item| Some((item.equip.as_ref()?.bonus, 1))));
+        bonuses.push((content.player.per_level, i64::from(player.level) - 1));
+        (content.player.stats, content.player.radius)
+    } else {
+        let template = content.creatures.get(&detail.creature()?.template)?;
+        (template.stats, template.radius)
+    };
+    let total = |base: u32, part: fn(&Bonus) -> i32| {
+        let extra: i64 = bonuses.iter().map(|(bonus, times)| i64::from(part(bonus)) * times).sum();
+        (i64::from(base) + extra).clamp(0, MAX_NUMBER.into()) as u32
+    };
+    let speed = u64::from(base.speed.0) * u64::from(total(100, |bonus| bonus.speed_percent)) / 100;
+    let stats = Stats {
+        max_health: total(base.max_health, |bonus| bonus.max_health).max(1),
+        max_mana: total(base.max_mana, |bonus| bonus.max_mana),
+        power: total(base.power, |bonus| bonus.power),
+        armour: total(base.armour, |bonus| bonus.armour),
+        crit_percent: total(base.crit_percent, |bonus| bonus.crit_percent),
+        speed: Distance(speed.min(MAX_SPEED.0.into()) as u32),
+    };
+    Some((stats, radius))
+}
+
+/// After a change of level, equipment, effects or content.
+pub(crate) fn refresh(world: &mut World, id: EntityId) {
+    let Some(entity) = world.entity(id) else { return };
+    let order = entity.body.order;
+    let Some((stats, radius)) = current_stats(&world.content, &entity.detail) else { return };
+    let Some(fighter) = world.fighter_mut(id) else { return };
+    (fighter.stats, fighter.radius) = (stats, radius);
+    fighter.health = fighter.health.min(stats.max_health);
+    fighter.mana = fighter.mana.min(stats.max_mana);
+    if let Some(order) = order.filter(|order| order.speed != stats.speed) {
+        movement::head_for(world, id, order.target);
+    }
+    keep_pulsing(world, id);
+}
+
+pub(crate) fn restore(world: &mut World, id: EntityId) {
+    if let Some(fighter) = world.fighter_mut(id) {
+        (fighter.health, fighter.mana) = (fighter.stats.max_health, fighter.stats.max_mana);
+    }
+}
+
+pub(crate) fn ensure_ready(world: &World, id: EntityId, cooldown: &str) -> Result<(), Refusal> {
+    match world.fighter(id)?.cooldowns.get(cooldown).map(|ready| ready.since(world.tick())) {
+        None | Some(0) => Ok(()),
+        Some(remaining) => Err(Refusal::OnCooldown { remaining_ticks: remaining as u32 }),
+    }
+}
+
+pub(crate) fn start_cooldown(world: &mut World, id: EntityId, cooldown: &str, ticks: u32) {
+    let ready = world.tick().after(ticks);
+    if ticks > 0
+        && let Some(fighter) = world.fighter_mut(id)
+    {
+        fighter.cooldowns.insert(cooldown.into(), ready);
+        world.entities.wake_by(id, ready);
+    }
+}
+
+pub(crate) fn heal(world: &mut World, source: EntityId, target: EntityId, most: u32) {
+    let Ok(fighter) = world.living(target) else { return };
+    let amount = most.min(fighter.stats.max_health - fighter.health);
+    if amount > 0
+        && let Some(fighter) = world.fighter_mut(target)
+    {
+        fighter.health += amount;
+        world.emit(Event::Heal { source, target, amount });
+    }
+}
+
+pub(crate) fn apply_effect(world: &mut World, source: EntityId, target: EntityId, id: &EffectId) {
+    let (Some(effect), Ok(_)) = (world.content.effects.get(id), world.living(target)) else {
+        return;
+    };
+    let until = world.tick().after(effect.duration_ticks);
+    if let Some(fighter) = world.fighter_mut(target) {
+        fighter.effects.insert(id.clone(), ActiveEffect { source, until });
+    }
+    world.entities.wake_by(target, until);
+    refresh(world, target);
+}
+
+/// A fighter that is whole and has no effects has no pulse, and costs nothing.
+pub(crate) fn keep_pulsing(world: &mut World, id: EntityId) {
+    let Ok(fighter) = world.living(id) else { return };
+    let lacking =
+        fighter.health < fighter.stats.max_health || fighter.mana < fighter.stats.max_mana;
+    let regenerates = lacking && world.content.rules.regeneration_percent > 0;
+    if fighter.pulse_at.is_none() && (regenerates || !fighter.effects.is_empty()) {
+        let at = world.tick().after(TICKS_PER_SECOND);
+        if let Some(fighter) = world.fighter_mut(id) {
+            fighter.pulse_at = Some(at);
+        }
+        world.entities.wake_by(id, at);
+    }
+}
+
+pub(crate) fn wake(world: &mut World, id: EntityId) {
+    let Ok(pulse_at) = world.fighter(id).map(|fighter| fighter.pulse_at) else { return };
+    if world.has_come(id, pulse_at) {
+        pulse(world, id);
+    }
+    let now = world.tick();
+    let first_expiry = |world: &World| {
+        let fighter = world.fighter(id).ok()?;
+        let effects = fighter.effects.values().map(|effect| effect.until);
+        fighter.cooldowns.values().copied().chain(effects).min()
+    };
+    if world.has_come(id, first_expiry(world))
+        && let Some(fighter) = world.fighter_mut(id)
+    {
+        fighter.cooldowns.retain(|_, ready| *ready > now);
+        fighter.effects.retain(|_, effect| effect.until > now);
+        refresh(world, id);
+        world.has_come(id, first_expiry(world));
+    }
+}
+
+fn pulse(world: &mut World, id: EntityId) {
+    let (content, now) = (world.content.clone(), world.tick());
+    let Some(fighter) = world.fighter_mut(id) else { return };
+    fighter.pulse_at = None;
+    let regained = |now: u32, most: u32| {
+        let gain = (u64::from(most) * u64::from(content.rules.regeneration_percent)).div_ceil(100);
+        (u64::from(now) + gain).min(most.into()) as u32
+    };
+    fighter.mana = regained(fighter.mana, fighter.stats.max_mana);
+    if !fighter.is_fighting(now) {
+        fighter.health = regained(fighter.health, fighter.stats.max_health);
+    }
+    for (effect, ActiveEffect { source, .. }) in fighter.effects.clone() {
+        let Some(effect) = content.effects.get(&effect) else { continue };
+        let amount = effect.health_per_second.unsigned_abs();
+        if effect.health_per_second >= 0 {
+            heal(world, source, id, amount);
+        } else if !is_sheltered(world, source, id) {
+            damage::hurt(
+                world,
+                source,
+                id,
+                Wound { amount, critical: false, kind: &effect.damage_kind },
+            );
+        }
+    }
+    keep_pulsing(world, id);
+}
+
+/// Another player's poison stops hurting in a safe area.
+fn is_sheltered(world: &World, source: EntityId, target: EntityId) -> bool {
+    source.is_player() && skills::ensure_enemy(world, source, target) == Err(Refusal::SafeArea)
+}

@@ -1,0 +1,98 @@
+//! What one tick decided.
+
+use crate::entity::Entity;
+use crate::geometry::Pos;
+use crate::ids::*;
+use crate::ledger::Ledger;
+use crate::memory::Answer;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub tick: Tick,
+    pub hash: u64,
+    /// One for each intent among the inputs, in their order.
+    pub verdicts: Vec<Verdict>,
+    pub events: Vec<Event>,
+    pub news: Vec<News>,
+    /// In the order of their ids.
+    pub changes: Vec<Change>,
+    pub ledger: Ledger,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    pub answer: Answer,
+    /// The intent had run before, and this is its first answer.
+    pub repeated: bool,
+    /// Where the actor stood.
+    pub position: Pos,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub id: EntityId,
+    /// `None` when it is gone.
+    pub entity: Option<Entity>,
+    /// When false, only the body changed.
+    pub detail_changed: bool,
+    /// It did not get to its position by following its order.
+    pub teleported: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Joined { player: EntityId, name: String, position: Pos },
+    Left { player: EntityId },
+    Damage { source: EntityId, target: EntityId, amount: u32, critical: bool, kind: String },
+    Heal { source: EntityId, target: EntityId, amount: u32 },
+    Death { victim: EntityId, killer: EntityId },
+    Respawn { player: EntityId, position: Pos },
+    LevelUp { player: EntityId, level: u32 },
+    LootDrop { loot: EntityId, items: Vec<(ItemId, u64)>, position: Pos },
+    Received { player: EntityId, item: ItemId, quantity: u64 },
+    Dialogue { player: EntityId, speaker: EntityId, name: String, text: String },
+    Offers { player: EntityId, keeper: EntityId, name: String, offers: Vec<Quote> },
+    QuestStarted { player: EntityId, quest: QuestId },
+    QuestProgress { player: EntityId, quest: QuestId, objective: u32, current: u32, target: u32 },
+    QuestCompleted { player: EntityId, quest: QuestId },
+}
+
+/// One line of a shop's list, at this moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quote {
+    pub item: ItemId,
+    pub price: u64,
+    /// What the shop pays for one.
+    pub sell_price: u64,
+    pub stock: Option<u32>,
+}
+
+/// Something that a player who was away may want to hear of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct News {
+    /// Counts the zone's news.
+    pub number: u64,
+    pub tick: Tick,
+    pub kind: NewsKind,
+    /// From 0 to 1000.
+    pub significance: u16,
+    pub position: Pos,
+    pub region: Option<RegionId>,
+    /// The only player who may know of it.
+    pub private_to: Option<EntityId>,
+    pub text: String,
+    pub payload_hash: u64,
+    pub hash: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NewsKind {
+    ResourceDepleted,
+    MarketPriceChanged,
+    NpcActivityChanged,
+    QuestCompleted,
+    CombatResult,
+    GovernanceAction,
+    LegendRecorded,
+}

@@ -1,0 +1,142 @@
+//! One tick: inputs, then timers, then walking, then the hash.
+
+use crate::entity::Detail;
+use crate::geometry::Pos;
+use crate::ids::EntityId;
+use crate::input::{Action, Input, Intent, Interaction, Stamp};
+use crate::mechanics::*;
+use crate::memory::Answer;
+use crate::outcome::{Outcome, Verdict};
+use crate::refusal::Refusal;
+use crate::world::World;
+
+impl World {
+    pub fn step(&mut self, inputs: &[Input]) -> Outcome {
+        self.head.tick = self.head.tick.after(1);
+        self.pathfinder.start_tick();
+        population::follow_content(self);
+        let first_index = self.head.counters.intents;
+        for input in inputs {
+            match input {
+                Input::Intent(intent) => {
+                    let verdict = self.judge(intent, first_index);
+                    self.outcome.verdicts.push(verdict);
+                }
+                Input::Create { id, name } => presence::create(self, *id, name),
+                Input::Arrive(character) => presence::arrive(self, character),
+                Input::Reconnect(id) => presence::reconnect(self, *id),
+                Input::Disconnect(id) => presence::disconnect(self, *id),
+                Input::Patch(content) => population::patch(self, content),
+            }
+        }
+        for id in self.entities.take_due(self.head.tick) {
+            self.wake(id);
+        }
+        // Last, so that a client that knows each order at the tick's end can repeat the walk.
+        movement::walk_everyone(self);
+
+        self.outcome.changes = self.entities.settle(&mut self.outcome.ledger.images);
+        // The head still has the last tick's hash, which makes the chain.
+        self.head.hash = self.keys.publish(&(&self.head, self.entities.hash_sum()));
+        Outcome { tick: self.head.tick, hash: self.head.hash, ..std::mem::take(&mut self.outcome) }
+    }
+
+    fn judge(&mut self, intent: &Intent, first_index: u64) -> Verdict {
+        let Intent { actor, receipt, .. } = *intent;
+        let position = self.position(actor).unwrap_or_default();
+        let recall = |receipt| self.player(actor).ok()?.memory.recall(receipt);
+        if let Some(answer) = receipt.and_then(recall) {
+            return Verdict { answer, repeated: true, position };
+        }
+
+        let (tick, index) = (self.head.tick, self.head.counters.intents);
+        self.head.counters.intents += 1;
+        let order = (index - first_index) as u32;
+        let hash = self.keys.stamp(&(actor, tick, order, &intent.action));
+        let refusal = self.act(intent, position).err();
+        let answer = Answer { stamp: Stamp { tick, index, order, hash }, refusal };
+
+        if let Some(receipt) = receipt
+            && let Some(Detail::Player(player)) = self.entities.edit(actor)
+        {
+            player.memory.remember(receipt, answer);
+            self.outcome.ledger.images.remembered.push((actor, receipt, answer));
+        }
+        Verdict { answer, repeated: false, position }
+    }
+
+    /// Every mechanic validates first and then applies, so a refusal changes nothing.
+    fn act(&mut self, intent: &Intent, position: Pos) -> Result<(), Refusal> {
+        let actor = intent.actor;
+        let fighter = &self.player(actor)?.fighter;
+        if intent.zone.as_ref().is_some_and(|zone| *zone != self.head.zone) {
+            return Err(Refusal::WrongZone);
+        }
+        if fighter.is_dead() {
+            return Err(Refusal::Dead);
+        }
+        if let Some(claimed) = intent.from {
+            movement::ensure_plausible(self, fighter, position, claimed)?;
+        }
+        match &intent.action {
+            Action::Move { target, direction } => movement::order(self, actor, *target, *direction),
+            Action::Attack { target, skill } => {
+                skills::attack(self, actor, *target, skill.as_ref())
+            }
+            Action::UseSkill { skill, aim } => skills::use_known(self, actor, skill, *aim),
+            Action::Interact { target, how } => self.interact(actor, *target, how),
+            Action::Inventory { item, how } => inventory::handle(self, actor, item, *how),
+        }
+    }
+
+    fn interact(
+        &mut self,
+        actor: EntityId,
+        target: EntityId,
+        how: &Interaction,
+    ) -> Result<(), Refusal> {
+        match how {
+            Interaction::Talk => dialogue::talk(self, actor, target),
+            Interaction::Gather => gathering::gather(self, actor, target),
+            Interaction::Pickup => loot::pick_up(self, actor, target),
+            Interaction::Browse => shops::browse(self, actor, target),
+            Interaction::Buy { item, quantity, max_price } => {
+                shops::buy(self, actor, target, item, *quantity, *max_price)
+            }
+            Interaction::Sell { item, quantity, min_price } => {
+                shops::sell(self, actor, target, item, *quantity, *min_price)
+            }
+        }
+    }
+
+    /// An entity has one timer, for the earliest of its deadlines. So each mechanic looks for
+    /// itself whether its own has come, and asks again for the one that has not.
+    fn wake(&mut self, id: EntityId) {
+        match self.detail(id) {
+            Some(Detail::Player(_)) => {
+                vitals::wake(self, id);
+                death::wake(self, id);
+                presence::wake(self, id);
+            }
+            Some(Detail::Creature(_)) => {
+                vitals::wake(self, id);
+                death::wake(self, id);
+                monsters::wake(self, id);
+            }
+            Some(Detail::Loot(_)) => loot::wake(self, id),
+            Some(Detail::Node(_)) => gathering::wake(self, id),
+            Some(Detail::Shop(_)) => shops::wake(self, id),
+            None => {}
+        }
+    }
+
+    /// Whether a deadline has come. One that has not will wake the entity when it does.
+    pub(crate) fn has_come(&mut self, id: EntityId, deadline: Option<crate::Tick>) -> bool {
+        match deadline {
+            Some(tick) if tick > self.head.tick => self.entities.wake_by(id, tick),
+            Some(_) => return true,
+            None => {}
+        }
+        false
+    }
+}

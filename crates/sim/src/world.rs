@@ -1,0 +1,210 @@
+//! One zone's state, and the ways in which mechanics read it, change it and report.
+
+use crate::content::{Content, ZoneMap};
+use crate::entities::Entities;
+use crate::entity::{Body, Creature, Detail, Entity, Fighter, Player};
+use crate::geometry::Pos;
+use crate::ids::*;
+use crate::keys::{Dice, Keys, Purpose, Secret};
+use crate::ledger::{Cause, Good, Place, Transfer};
+use crate::outcome::{Event, News, NewsKind, Outcome};
+use crate::path::Pathfinder;
+use crate::refusal::Refusal;
+use crate::saved::{Head, Saved};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+/// Leaves 2^40 stack ids for each zone.
+const ZONE_NUMBER_SHIFT: u32 = 40;
+
+pub struct World {
+    pub(crate) content: Arc<Content>,
+    pub(crate) map: Arc<ZoneMap>,
+    pub(crate) head: Head,
+    pub(crate) entities: Entities,
+    pub(crate) keys: Keys,
+    pub(crate) pathfinder: Pathfinder,
+    /// Derived from the entities.
+    pub(crate) shops: BTreeMap<ShopId, EntityId>,
+    /// What the running tick has decided so far.
+    pub(crate) outcome: Outcome,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct UnknownZone(pub ZoneId);
+
+impl fmt::Display for UnknownZone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the world has no zone `{}`", self.0)
+    }
+}
+
+impl std::error::Error for UnknownZone {}
+
+impl World {
+    /// Runs on from a saved world, or from [`Saved::empty`].
+    pub fn restore(
+        saved: Saved,
+        content: Arc<Content>,
+        secret: Secret,
+    ) -> Result<Self, UnknownZone> {
+        let Saved { head, entities, .. } = saved;
+        let map = content.zones.get(&head.zone).ok_or(UnknownZone(head.zone.clone()))?.clone();
+        let shops = entities.iter().filter_map(|(id, entity)| match &*entity.detail {
+            Detail::Shop(shop) => Some((shop.template.clone(), *id)),
+            _ => None,
+        });
+        Ok(Self {
+            shops: shops.collect(),
+            entities: Entities::new(&map.walls, entities),
+            keys: Keys::new(secret, &head.zone, head.chain),
+            pathfinder: Pathfinder::default(),
+            outcome: Outcome::default(),
+            content,
+            map,
+            head,
+        })
+    }
+
+    pub fn save(&self) -> Saved {
+        Saved {
+            head: self.head.clone(),
+            hash_sum: self.entities.hash_sum(),
+            entities: self.entities().map(|(id, entity)| (id, entity.clone())).collect(),
+        }
+    }
+
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.head.tick
+    }
+
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    pub fn map(&self) -> &Arc<ZoneMap> {
+        &self.map
+    }
+
+    pub fn entity(&self, id: EntityId) -> Option<&Entity> {
+        self.entities.get(id)
+    }
+
+    /// In the order of their ids.
+    pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        self.entities.iter()
+    }
+
+    pub fn player(&self, id: EntityId) -> Result<&Player, Refusal> {
+        self.detail(id).and_then(Detail::player).ok_or(Refusal::NotInWorld)
+    }
+
+    pub(crate) fn detail(&self, id: EntityId) -> Option<&Detail> {
+        self.entity(id).map(|entity| &*entity.detail)
+    }
+
+    pub(crate) fn position(&self, id: EntityId) -> Result<Pos, Refusal> {
+        self.entity(id).map(|entity| entity.body.position).ok_or(Refusal::InvalidTarget)
+    }
+
+    pub(crate) fn creature(&self, id: EntityId) -> Result<&Creature, Refusal> {
+        self.detail(id).and_then(Detail::creature).ok_or(Refusal::InvalidTarget)
+    }
+
+    pub(crate) fn fighter(&self, id: EntityId) -> Result<&Fighter, Refusal> {
+        self.detail(id).and_then(Detail::fighter).ok_or(Refusal::InvalidTarget)
+    }
+
+    pub(crate) fn living(&self, id: EntityId) -> Result<&Fighter, Refusal> {
+        self.fighter(id).ok().filter(|fighter| !fighter.is_dead()).ok_or(Refusal::InvalidTarget)
+    }
+
+    pub(crate) fn fighter_mut(&mut self, id: EntityId) -> Option<&mut Fighter> {
+        self.entities.edit(id)?.fighter_mut()
+    }
+
+    pub(crate) fn creature_mut(&mut self, id: EntityId) -> Option<&mut Creature> {
+        if let Detail::Creature(creature) = self.entities.edit(id)? { Some(creature) } else { None }
+    }
+
+    /// Whatever changes here goes into the ledger.
+    pub(crate) fn player_mut(&mut self, id: EntityId) -> Option<&mut Player> {
+        match self.entities.edit_durably(id)? {
+            Detail::Player(player) => Some(player),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn new_id(&mut self, family: Family) -> EntityId {
+        self.head.counters.entities += 1;
+        EntityId::new(family, self.head.counters.entities)
+    }
+
+    pub(crate) fn new_stack_id(&mut self) -> StackId {
+        self.head.counters.stacks += 1;
+        StackId(u64::from(self.head.zone_number) << ZONE_NUMBER_SHIFT | self.head.counters.stacks)
+    }
+
+    pub(crate) fn place(&mut self, id: EntityId, position: Pos, detail: Detail) {
+        self.entities.insert(id, Body { position, direction: 90, ..Body::default() }, detail);
+    }
+
+    pub(crate) fn dice(
+        &mut self,
+        id: EntityId,
+        purpose: Purpose,
+        occasion: impl Serialize,
+    ) -> Dice {
+        self.keys.dice(self.head.tick, id, purpose, occasion)
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        self.outcome.events.push(event);
+    }
+
+    pub(crate) fn record(
+        &mut self,
+        good: Good,
+        quantity: u64,
+        (from, to): (Option<Place>, Option<Place>),
+        cause: Cause,
+    ) {
+        if quantity > 0 {
+            self.outcome.ledger.transfers.push(Transfer { good, quantity, from, to, cause });
+        }
+    }
+
+    pub(crate) fn announce(&mut self, headline: Headline) {
+        let Headline { kind, significance, position, private_to, text } = headline;
+        self.head.counters.news += 1;
+        let (number, tick) = (self.head.counters.news, self.head.tick);
+        let payload_hash = self.keys.publish(&(position, private_to, &text));
+        self.outcome.news.push(News {
+            hash: self.keys.publish(&(number, tick, kind, payload_hash)),
+            region: self.map.region_at(position).map(|region| region.id.clone()),
+            number,
+            tick,
+            kind,
+            significance,
+            position,
+            private_to,
+            text,
+            payload_hash,
+        });
+    }
+}
+
+/// What a mechanic says of a piece of [`News`].
+pub(crate) struct Headline {
+    pub kind: NewsKind,
+    pub significance: u16,
+    pub position: Pos,
+    pub private_to: Option<EntityId>,
+    pub text: String,
+}
