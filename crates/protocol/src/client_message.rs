@@ -1,0 +1,225 @@
+//! What a client sends.
+
+use crate::values::Position;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Anything that a client may send.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// A wish, which gets exactly one confirmation or one error.
+    Intent(Intent),
+    /// Something said.
+    Chat {
+        /// The words and their channel.
+        payload: Chat,
+    },
+    /// Asks for a `pong`.
+    Ping {
+        /// Comes back in the `pong`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        payload: Option<Value>,
+    },
+    /// Asks for `resumed`, a full snapshot and a summary of what was missed.
+    Resume {
+        /// The last that the client saw.
+        payload: Resume,
+    },
+}
+
+/// A wish.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Intent {
+    /// Comes back in the answer, and keeps an intent that is sent again from running again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub client_intent_id: Option<String>,
+    /// The intent fails with `wrong_zone` anywhere else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone_id: Option<String>,
+    /// What is wished.
+    pub payload: Action,
+}
+
+/// The five things that a player can wish.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "action", content = "data", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Action {
+    /// Walk somewhere.
+    Move(Move),
+    /// Hit someone.
+    Attack(Attack),
+    /// Use a skill.
+    UseSkill(UseSkill),
+    /// Talk, trade, gather or pick up.
+    Interact(Interact),
+    /// Handle an item.
+    Inventory(Inventory),
+}
+
+/// The server walks the character straight toward a position, sliding along walls.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    /// Where the player wishes to be.
+    pub position: Position,
+    /// Where the character faces, in degrees. Without it, the way that it walks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<f64>,
+    /// Where the client thinks that it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Position>,
+}
+
+impl Move {
+    /// The direction as the server takes it: whole degrees from 0 to 359.
+    pub fn whole_degrees(&self) -> Option<u16> {
+        self.direction.map(|degrees| degrees.round().rem_euclid(360.0) as u16 % 360)
+    }
+}
+
+/// A blow at one target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Attack {
+    /// Whom to hit.
+    pub target_id: String,
+    /// Without it, the basic attack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill_id: Option<String>,
+    /// Where the client thinks that it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Position>,
+}
+
+/// A skill, aimed at a target, at a position or at nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UseSkill {
+    /// Which skill.
+    pub skill_id: String,
+    /// Counts before `position`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_id: Option<String>,
+    /// The centre of an area skill.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// Where the client thinks that it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Position>,
+}
+
+/// Something done with an npc or an object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Interact {
+    /// With whom or what.
+    pub target_id: String,
+    /// What to do.
+    pub interaction_type: InteractionType,
+    /// With `trade`: what to buy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub buy: Option<Deal>,
+    /// With `trade`: what to sell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sell: Option<Deal>,
+    /// Where the client thinks that it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Position>,
+}
+
+/// What can be done with an npc or an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum InteractionType {
+    /// Also starts and hands in quests.
+    #[default]
+    Talk,
+    /// Answered by the event `shop`.
+    Trade,
+    /// From a resource node.
+    Gather,
+    /// A whole pile of loot.
+    Pickup,
+}
+
+/// One purchase or sale.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Deal {
+    /// A template's id or, when selling, a stack's.
+    pub item_id: String,
+    /// Without it, 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quantity: Option<i64>,
+    /// The most that the buyer pays for one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_price: Option<i64>,
+    /// The least that the seller takes for one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub min_price: Option<i64>,
+}
+
+/// Something done with an item.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Inventory {
+    /// What to do.
+    pub sub_action: SubAction,
+    /// A stack's id or a template's.
+    pub item_id: String,
+    /// The slot of the bag: needed by `move`, and a wish with `unequip`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_slot: Option<i64>,
+    /// How many to drop. Without it, the whole stack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quantity: Option<i64>,
+    /// Where the client thinks that it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Position>,
+}
+
+/// What can be done with an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum SubAction {
+    /// From the bag onto the body.
+    Equip,
+    /// From the body into the bag.
+    Unequip,
+    /// To another slot, merging or swapping.
+    Move,
+    /// Onto the ground.
+    Drop,
+    /// Consume one.
+    #[default]
+    Use,
+}
+
+/// Something said.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Chat {
+    /// At most 500 characters.
+    pub message: String,
+    /// `local`, the default, reaches those who see the speaker.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+}
+
+/// The last snapshot that a client saw.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Resume {
+    /// Its tick.
+    pub tick_id: u64,
+    /// Its hash, as it was written.
+    pub state_hash: String,
+    /// Its zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone_id: Option<String>,
+}

@@ -1,0 +1,212 @@
+//! What everyone may see of an entity.
+
+use crate::binary::{DecodeError, Field, FieldValue, write_field};
+use crate::values::{Hundredths, Position};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::BTreeMap;
+
+/// A player, an npc or an object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Entity {
+    /// Never reused within a zone.
+    pub id: String,
+    /// Where it stands.
+    pub position: Position,
+    /// Whole degrees, 0 along +x and 90 along +y.
+    pub direction: u16,
+    /// With `sync=relay`: where it is walking.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+    /// The rest, which changes seldom.
+    #[serde(flatten)]
+    pub traits: Traits,
+}
+
+/// What changed of an entity. For one that enters the view, everything.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct EntityPatch {
+    /// Present exactly when the entity enters the view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// Where it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// Whole degrees.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<u16>,
+    /// `null` when it has none any more.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub order: Option<Option<Order>>,
+    /// The rest.
+    #[serde(flatten)]
+    pub traits: TraitsPatch,
+}
+
+impl Entity {
+    /// Folds a delta's patch into the entity.
+    pub fn apply(&mut self, patch: &EntityPatch) {
+        if let Some(id) = &patch.id {
+            self.id.clone_from(id);
+        }
+        self.position = patch.position.unwrap_or(self.position);
+        self.direction = patch.direction.unwrap_or(self.direction);
+        self.order = patch.order.unwrap_or(self.order);
+        self.traits.apply(&patch.traits);
+    }
+}
+
+/// A walk. It stays after arrival, and then moves nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Order {
+    /// Where it leads.
+    pub target: Position,
+    /// Units a second.
+    pub speed: Hundredths,
+}
+
+/// Some of an item. Gold is so many of the world's currency.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ItemAmount {
+    /// The item's template.
+    pub id: String,
+    /// How many.
+    pub quantity: u64,
+}
+
+/// Which list of a snapshot an entity is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// `players`.
+    Players,
+    /// `npcs`.
+    Npcs,
+    /// `objects`. These never walk.
+    Objects,
+}
+
+impl Group {
+    /// An id's prefix tells its group.
+    pub fn of(id: &str) -> Self {
+        match id {
+            _ if id.starts_with("player-") => Self::Players,
+            _ if id.starts_with("npc-") => Self::Npcs,
+            _ => Self::Objects,
+        }
+    }
+}
+
+/// Tells `null` from absence.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}
+
+/// One list of fields makes the full form, the patch, and their binary layout.
+macro_rules! traits {
+    (
+        always { $($(#[$always_doc:meta])* $always_number:literal $always:ident,)* }
+        sometimes { $($(#[$doc:meta])* $number:literal $field:ident: $type:ty,)* }
+    ) => {
+        /// The fields of an entity other than its id and its movement.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub struct Traits {
+            $($(#[$always_doc])* pub $always: String,)*
+            $(
+                $(#[$doc])*
+                #[serde(default, skip_serializing_if = "Option::is_none")]
+                pub $field: Option<$type>,
+            )*
+        }
+
+        /// An absent field is unchanged, a present one replaces the old, and `null` deletes it.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub struct TraitsPatch {
+            $(
+                $(#[$always_doc])*
+                #[serde(default, skip_serializing_if = "Option::is_none")]
+                pub $always: Option<String>,
+            )*
+            $(
+                $(#[$doc])*
+                #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+                pub $field: Option<Option<$type>>,
+            )*
+        }
+
+        impl Traits {
+            fn apply(&mut self, patch: &TraitsPatch) {
+                $(if let Some(value) = &patch.$always { self.$always.clone_from(value); })*
+                $(if let Some(value) = &patch.$field { self.$field.clone_from(value); })*
+            }
+
+            pub(crate) fn changes_since(&self, old: &Self) -> TraitsPatch {
+                TraitsPatch {
+                    $($always: (self.$always != old.$always).then(|| self.$always.clone()),)*
+                    $($field: (self.$field != old.$field).then(|| self.$field.clone()),)*
+                }
+            }
+        }
+
+        impl TraitsPatch {
+            pub(crate) fn write(&self, out: &mut Vec<u8>) {
+                $(if let Some(value) = &self.$always { write_field(out, $always_number, Some(value)); })*
+                $(if let Some(value) = &self.$field { write_field(out, $number, value.as_ref()); })*
+            }
+
+            /// A field from a later version is skipped.
+            pub(crate) fn read(&mut self, number: u64, field: Field<'_>) -> Result<(), DecodeError> {
+                match number {
+                    $($always_number => self.$always = FieldValue::read(field)?,)*
+                    $($number => self.$field = Some(FieldValue::read(field)?),)*
+                    _ => {}
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+traits! {
+    always {
+        /// `player`; `monster`, `dummy` or `townsfolk`; `loot` or `resource`.
+        3 kind,
+        /// Text for people. It may contain anything.
+        4 name,
+    }
+    sometimes {
+        /// The creature or resource in the world's content.
+        5 template_id: String,
+        /// `idle`, `dead`, `away`, `chasing`, `returning`, `ready`, `depleted`, …
+        6 state: String,
+        /// 0 while dead.
+        7 health: u32,
+        /// With level, equipment and effects counted in.
+        8 max_health: u32,
+        /// Of players.
+        9 mana: u32,
+        /// Of players.
+        10 max_mana: u32,
+        /// From 1.
+        11 level: u32,
+        /// Of resource nodes: the gatherings left.
+        12 remaining: u32,
+        /// Of players: the item template in each slot.
+        13 equipment: BTreeMap<String, String>,
+        /// The ids of its buffs and debuffs, when it has any.
+        14 effects: Vec<String>,
+        /// Of loot: what lies there.
+        15 items: Vec<ItemAmount>,
+        /// Of npcs and objects: the `interactionType`s that it answers.
+        16 interactions: Vec<String>,
+        /// Of townsfolk who live by their needs: their `Id` in the Life stream.
+        17 guid: String,
+        /// Of townsfolk who live by their needs: their `CurrentStatus` in the Life stream.
+        18 status: String,
+    }
+}

@@ -1,0 +1,97 @@
+//! Things that happen, sent after their tick's snapshot to those who may see them.
+
+use crate::entity::ItemAmount;
+use crate::server_message::ServerTruth;
+use crate::values::Position;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// An event's payload. `docs/protocol.md` describes each field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "eventType", content = "data", rename_all = "snake_case")]
+#[serde(rename_all_fields = "camelCase")]
+#[expect(missing_docs, reason = "the fields' names and their variant's line say it all")]
+#[non_exhaustive]
+pub enum Event {
+    /// An intent that succeeded.
+    Action(RelayedAction),
+    /// A hit, or a pulse of a harmful effect.
+    Damage { source_id: String, target_id: String, damage: u32, is_crit: bool, damage_type: String },
+    /// Health given by a skill, an item or an effect.
+    Heal { source_id: String, target_id: String, amount: u32 },
+    /// A player or a monster died.
+    Death { target_id: String, killer_id: String },
+    /// A dead player came back.
+    Respawn { player_id: String, position: Position },
+    /// A player reached a level.
+    LevelUp { player_id: String, level: u32 },
+    /// A pile appeared on the ground.
+    LootDrop { loot_id: String, items: Vec<ItemAmount>, position: Position },
+    /// Someone said something.
+    Chat { player_id: String, name: String, channel: String, message: String },
+    /// The viewer got items or gold.
+    ItemReceived(ItemAmount),
+    /// An npc answered the viewer.
+    Dialogue { npc_id: String, name: String, text: String },
+    /// A shop's offers, after the viewer's `trade`.
+    Shop { npc_id: String, name: String, offers: Vec<ShopOffer> },
+    /// The viewer was given a quest.
+    QuestStarted { quest_id: String },
+    /// One of the viewer's objectives changed.
+    QuestProgress { quest_id: String, objective_index: u32, current: u32, target: u32 },
+    /// The viewer completed a quest.
+    QuestCompleted { quest_id: String },
+    /// An event from a later version.
+    #[serde(untagged)]
+    #[schemars(skip)]
+    Other {
+        #[serde(rename = "eventType")]
+        event_type: String,
+        data: serde_json::Value,
+    },
+}
+
+/// A validated intent, stamped, with its public arguments.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RelayedAction {
+    /// Who acted.
+    pub character_id: String,
+    /// `move`, `attack`, `useSkill`, `interact` or `inventory`.
+    pub action: String,
+    /// Where the server had the character then.
+    pub position: Position,
+    /// The intent's place in history.
+    pub server_truth: ServerTruth,
+    /// The point that a move or a skill was aimed at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Position>,
+    /// Whom it was aimed at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_id: Option<String>,
+    /// Of attacks and skills.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill_id: Option<String>,
+    /// Of `interact`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interaction_type: Option<String>,
+    /// Of `inventory`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sub_action: Option<String>,
+}
+
+/// One line of a shop's list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ShopOffer {
+    /// The item's template.
+    pub item_id: String,
+    /// What the next one costs.
+    pub price: u64,
+    /// What the shop pays for the next one.
+    pub sell_price: u64,
+    /// Absent when it never runs out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stock: Option<u32>,
+}

@@ -1,0 +1,166 @@
+//! Reads a client's JSON, and says exactly what is wrong with it.
+
+use crate::client_message::*;
+use crate::server_message::{ErrorCode, Fault};
+use crate::{MAX_CHAT_CHARS, MAX_ID_BYTES};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// A fault's message may quote the client, so it is cut short.
+const MAX_FAULT_CHARS: usize = 200;
+const MAX_PING_BYTES: usize = 1024;
+
+impl Fault {
+    pub(crate) fn malformed(cause: impl std::fmt::Display) -> Self {
+        Self::new(
+            ErrorCode::Malformed,
+            cause.to_string().chars().take(MAX_FAULT_CHARS).collect::<String>(),
+        )
+    }
+
+    fn unknown(what: &str, name: &str) -> Self {
+        Self {
+            code: ErrorCode::UnknownType,
+            ..Self::malformed(format_args!("unknown {what} {name:?}"))
+        }
+    }
+}
+
+impl ClientMessage {
+    /// Unknown fields are ignored.
+    pub fn from_json(text: &[u8]) -> Result<Self, Fault> {
+        let mut message: Value = serde_json::from_slice(text)
+            .map_err(|error| Fault::malformed(format_args!("not JSON: {error}")))?;
+        if !message.is_object() {
+            return Err(Fault::malformed("a message is a JSON object"));
+        }
+        let id = optional_id(&mut message, "clientIntentId")?;
+        read(message, id.clone()).map_err(|fault| Fault { client_intent_id: id, ..fault })
+    }
+
+    /// As a text message.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("messages have only string keys")
+    }
+}
+
+fn take(object: &mut Value, key: &str) -> Value {
+    object.get_mut(key).map(Value::take).unwrap_or_default()
+}
+
+fn parse<T: DeserializeOwned>(value: Value, at: &str) -> Result<T, Fault> {
+    // Serde would also take an array for a struct, by position.
+    if !value.is_object() {
+        return Err(Fault::malformed(format_args!("{at} must be an object")));
+    }
+    T::deserialize(&value).or_else(|_| {
+        serde_path_to_error::deserialize(&value).map_err(|error| {
+            let path = error.path().to_string();
+            let place = if path == "." { at.to_owned() } else { format!("{at}.{path}") };
+            Fault::malformed(format_args!("{place}: {}", error.inner()))
+        })
+    })
+}
+
+pub(crate) fn check_id(id: &str, name: &str) -> Result<(), Fault> {
+    if id.len() > MAX_ID_BYTES {
+        return Err(Fault::malformed(format_args!("{name} is longer than {MAX_ID_BYTES} bytes")));
+    }
+    Ok(())
+}
+
+fn optional_id(object: &mut Value, key: &str) -> Result<Option<String>, Fault> {
+    match take(object, key) {
+        Value::Null => Ok(None),
+        Value::String(id) => check_id(&id, key).map(|()| Some(id)),
+        _ => Err(Fault::malformed(format_args!("{key} must be a string"))),
+    }
+}
+
+fn read(mut message: Value, client_intent_id: Option<String>) -> Result<ClientMessage, Fault> {
+    let mut payload = take(&mut message, "payload");
+    match take(&mut message, "type").as_str() {
+        Some("intent") => {
+            let mut data = take(&mut payload, "data");
+            let mut zone_id = None;
+            for holder in [&mut data, &mut payload, &mut message] {
+                zone_id = optional_id(holder, "zoneId")?.or(zone_id);
+            }
+            let payload = action(&take(&mut payload, "action"), data)?;
+            Ok(ClientMessage::Intent(Intent { client_intent_id, zone_id, payload }))
+        }
+        Some("chat") => {
+            chat(parse(payload, "payload")?).map(|payload| ClientMessage::Chat { payload })
+        }
+        Some("ping") if payload.to_string().len() > MAX_PING_BYTES => Err(Fault::malformed(
+            format_args!("a ping's payload has at most {MAX_PING_BYTES} bytes"),
+        )),
+        Some("ping") => {
+            Ok(ClientMessage::Ping { payload: Some(payload).filter(|it| !it.is_null()) })
+        }
+        Some("resume") => Ok(ClientMessage::Resume { payload: parse(payload, "payload")? }),
+        Some(other) => Err(Fault::unknown("message type", other)),
+        None => Err(Fault::malformed("type must be a string")),
+    }
+}
+
+fn chat(chat: Chat) -> Result<Chat, Fault> {
+    if chat.message.trim().is_empty() || chat.message.chars().count() > MAX_CHAT_CHARS {
+        return Err(Fault::malformed(format_args!(
+            "payload.message must have 1 to {MAX_CHAT_CHARS} characters"
+        )));
+    }
+    match chat.channel.as_deref() {
+        None | Some("local") => Ok(chat),
+        Some(other) => Err(Fault::malformed(format_args!("unknown chat channel {other:?}"))),
+    }
+}
+
+fn action(name: &Value, mut data: Value) -> Result<Action, Fault> {
+    const AT: &str = "payload.data";
+    let check = |id: Option<&String>, name| id.map_or(Ok(()), |id| check_id(id, name));
+    Ok(match name.as_str() {
+        Some("move") => Action::Move(parse(data, AT)?),
+        Some("attack") => {
+            let attack: Attack = parse(data, AT)?;
+            check_id(&attack.target_id, "targetId")?;
+            check(attack.skill_id.as_ref(), "skillId")?;
+            Action::Attack(attack)
+        }
+        Some("useSkill") => {
+            let cast: UseSkill = parse(data, AT)?;
+            check_id(&cast.skill_id, "skillId")?;
+            check(cast.target_id.as_ref(), "targetId")?;
+            Action::UseSkill(cast)
+        }
+        Some("interact") => {
+            // A price limit that stands beside the deal must hold too, not be ignored as unknown.
+            for (side, limit) in [("buy", "maxPrice"), ("sell", "minPrice")] {
+                let price = take(&mut data, limit);
+                if let Some(deal) = data.get_mut(side).and_then(Value::as_object_mut) {
+                    deal.entry(limit).or_insert(price);
+                }
+            }
+            let interact: Interact = parse(data, AT)?;
+            check_id(&interact.target_id, "targetId")?;
+            if interact.buy.is_some() && interact.sell.is_some() {
+                return Err(Fault::malformed("a trade has buy or sell, not both"));
+            }
+            check(
+                interact.buy.as_ref().or(interact.sell.as_ref()).map(|deal| &deal.item_id),
+                "itemId",
+            )?;
+            Action::Interact(interact)
+        }
+        Some("inventory") => {
+            let inventory: Inventory = parse(data, AT)?;
+            check_id(&inventory.item_id, "itemId")?;
+            if inventory.sub_action == SubAction::Move && inventory.target_slot.is_none() {
+                return Err(Fault::malformed("moving an item needs targetSlot"));
+            }
+            Action::Inventory(inventory)
+        }
+        Some(other) => return Err(Fault::unknown("action", other)),
+        None => return Err(Fault::malformed("payload.action must be a string")),
+    })
+}
