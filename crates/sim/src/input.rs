@@ -116,3 +116,9 @@ pub struct Stamp {
     pub order: u32,
     pub hash: u64,
 }
+
+impl Input {
+    pub fn intent(&self) -> Option<&Intent> {
+        if let Self::Intent(intent) = self { Some(intent) } else { None }
+    }
+}

@@ -3,7 +3,7 @@
 use crate::entity::Entity;
 use crate::geometry::Pos;
 use crate::ids::*;
-use crate::ledger::Ledger;
+use crate::ledger::{Counters, Ledger};
 use crate::memory::Answer;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Outcome {
     pub tick: Tick,
     pub hash: u64,
+    pub counters: Counters,
     /// One for each intent among the inputs, in their order.
     pub verdicts: Vec<Verdict>,
     pub events: Vec<Event>,

@@ -8,6 +8,7 @@ use crate::mechanics::*;
 use crate::memory::Answer;
 use crate::outcome::{Outcome, Verdict};
 use crate::refusal::Refusal;
+use crate::saved::Head;
 use crate::world::World;
 
 impl World {
@@ -38,7 +39,8 @@ impl World {
         self.outcome.changes = self.entities.settle(&mut self.outcome.ledger.images);
         // The head still has the last tick's hash, which makes the chain.
         self.head.hash = self.keys.publish(&(&self.head, self.entities.hash_sum()));
-        Outcome { tick: self.head.tick, hash: self.head.hash, ..std::mem::take(&mut self.outcome) }
+        let Head { tick, hash, counters, .. } = self.head;
+        Outcome { tick, hash, counters, ..std::mem::take(&mut self.outcome) }
     }
 
     fn judge(&mut self, intent: &Intent, first_index: u64) -> Verdict {
