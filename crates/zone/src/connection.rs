@@ -1,0 +1,224 @@
+//! One connection's outgoing side: what it is owed, and whether it keeps up.
+
+use crate::describe::per_second;
+use crate::history::History;
+use crate::link::Link;
+use crate::stage::{Format, Stage};
+use crate::viewer::{Scratch, Viewer};
+use truetick_protocol::server::write_message;
+use truetick_protocol::*;
+use truetick_sim::{EntityId, Hasher, Tick};
+
+const PING_AFTER_MS: u64 = 10_000;
+const PING_ANSWER_MS: u64 = 15_000;
+/// A backlog this old or this large means that the client has fallen behind.
+const BACKLOG_MS: u64 = 1_000;
+const BACKLOG_BYTES: usize = 1 << 20;
+const MAX_BEHIND_MS: u64 = 30_000;
+const MAX_ANSWERS: usize = 2_048;
+
+/// What a client asked for when it connected.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub codec: Codec,
+    pub sync: SyncMode,
+    pub version: Option<u32>,
+    /// The client's id. One that gave none needs a random one, or it would recall another's intents.
+    pub client: String,
+}
+
+/// Someone who has proved to be a player.
+#[derive(Clone)]
+pub struct Login {
+    pub player: EntityId,
+    /// For a character that does not exist yet.
+    pub name: String,
+    pub session_token: String,
+    pub options: Options,
+}
+
+/// A close code and its reason.
+pub(crate) type Closing = (u16, &'static str);
+
+/// What never goes through a tick.
+pub(crate) enum Reply {
+    Fault(Fault),
+    /// A `pong` that lacks its times, and when its ping arrived.
+    Pong(ServerMessage, u64),
+}
+
+struct Missed {
+    since: Tick,
+    /// A summary that nobody asked for is not worth sending when it is empty.
+    even_if_nothing: bool,
+}
+
+pub(crate) struct Connection<L> {
+    pub link: L,
+    /// Tells this connection's intents from those of the one that it replaced.
+    pub serial: u64,
+    pub client: u64,
+    pub viewer: Viewer,
+    /// The first tick that has the character for this connection.
+    pub starts_at: Option<Tick>,
+    pub replies: Vec<Reply>,
+    pub confirmations: Vec<Confirmation>,
+    /// This tick's events for this player alone.
+    pub private: Vec<ServerMessage>,
+    pub resume: Option<Resume>,
+    player: EntityId,
+    /// Taken when the welcome goes out.
+    session_token: Option<String>,
+    missed: Option<Missed>,
+    heard_at_ms: u64,
+    pinged_at_ms: Option<u64>,
+    backlog_since_ms: Option<u64>,
+    is_behind: bool,
+}
+
+impl<L: Link> Connection<L> {
+    pub(crate) fn new(link: L, login: Login, serial: u64, now_ms: u64) -> Self {
+        let Options { codec, sync, version, client } = login.options;
+        Self {
+            link,
+            serial,
+            client: Hasher::default().hash(0, &client),
+            viewer: Viewer::new(login.player, Format { codec, sync }, version.is_none()),
+            starts_at: None,
+            replies: Vec::new(),
+            confirmations: Vec::new(),
+            private: Vec::new(),
+            resume: None,
+            player: login.player,
+            session_token: Some(login.session_token),
+            missed: None,
+            heard_at_ms: now_ms,
+            pinged_at_ms: None,
+            backlog_since_ms: None,
+            is_behind: false,
+        }
+    }
+
+    pub(crate) fn heard(&mut self, now_ms: u64) {
+        (self.heard_at_ms, self.pinged_at_ms) = (now_ms, None);
+    }
+
+    pub(crate) fn refuse(&mut self, code: ErrorCode, message: &str, intent_id: Option<String>) {
+        let mut fault = Fault::new(code, message);
+        fault.client_intent_id = intent_id;
+        self.replies.push(Reply::Fault(fault));
+    }
+
+    pub(crate) fn was_away_since(&mut self, since: Tick) {
+        self.missed = Some(Missed { since, even_if_nothing: false });
+    }
+
+    pub(crate) fn check_health(&self, now_ms: u64) -> Result<(), Closing> {
+        let is_older =
+            |since: Option<u64>, limit_ms| since.is_some_and(|since| now_ms >= since + limit_ms);
+        if is_older(self.pinged_at_ms, PING_ANSWER_MS) {
+            return Err((close::TOO_SLOW, "no answer to a ping"));
+        }
+        if is_older(self.backlog_since_ms, MAX_BEHIND_MS)
+            || self.replies.len() + self.confirmations.len() > MAX_ANSWERS
+        {
+            return Err((close::TOO_SLOW, "too slow to read"));
+        }
+        Ok(())
+    }
+
+    /// One write. Without `is_new_tick`, the stage is as it was at the last call.
+    pub(crate) fn send(
+        &mut self,
+        stage: &Stage,
+        history: &History,
+        is_new_tick: bool,
+        now_ms: u64,
+        scratch: &mut Scratch,
+    ) {
+        self.watch_backlog(Tick(stage.head.tick - u64::from(is_new_tick)), now_ms);
+        let has_started = self.starts_at.is_some_and(|first| first.0 <= stage.head.tick);
+        if is_new_tick && has_started && !self.is_behind {
+            self.write_tick(stage, history, scratch);
+        }
+        self.private.clear();
+        if self.session_token.is_none() && !self.is_behind {
+            self.write_replies(stage, now_ms, scratch);
+        }
+        if self.pinged_at_ms.is_none() && now_ms >= self.heard_at_ms + PING_AFTER_MS {
+            self.pinged_at_ms = Some(now_ms);
+            scratch.batch.push_ping();
+        }
+        scratch.traffic.bytes += scratch.batch.send_to(&mut self.link) as u64;
+    }
+
+    fn watch_backlog(&mut self, last_shown: Tick, now_ms: u64) {
+        let backlog = self.link.backlog_bytes();
+        if backlog == 0 {
+            (self.backlog_since_ms, self.is_behind) = (None, false);
+            return;
+        }
+        let since_ms = *self.backlog_since_ms.get_or_insert(now_ms);
+        if !self.is_behind && (backlog > BACKLOG_BYTES || now_ms >= since_ms + BACKLOG_MS) {
+            (self.is_behind, self.viewer.wants_full) = (true, true);
+            self.missed = Some(Missed { since: last_shown, even_if_nothing: true });
+        }
+    }
+
+    fn write(&self, message: &ServerMessage, scratch: &mut Scratch) {
+        let codec = self.viewer.format.codec;
+        scratch.batch.push(codec, |out| write_message(message, codec, out));
+    }
+
+    fn write_tick(&mut self, stage: &Stage, history: &History, scratch: &mut Scratch) {
+        let Some(me) = stage.slot(self.player) else { return };
+        if let Some(session_token) = self.session_token.take() {
+            let payload = self.welcome(stage, stage.actor(me).shown.name(), session_token);
+            self.write(&ServerMessage::Welcome { tick_id: stage.head.tick, payload }, scratch);
+        } else if let Some(resume) = self.resume.take() {
+            // Not in the welcome's tick, so that a full snapshot directly follows each of the two.
+            let is_here = resume.zone_id.as_ref().is_none_or(|zone| zone == stage.zone.as_str());
+            let status = if is_here { history.compare(&resume) } else { ResumeStatus::Unknown };
+            self.write(&ServerMessage::Resumed { payload: Resumed { status } }, scratch);
+            self.viewer.wants_full = true;
+            let since = Tick(if is_here { resume.tick_id } else { stage.head.tick });
+            self.missed = Some(Missed { since, even_if_nothing: true });
+        }
+        self.viewer.show(stage, me, &self.confirmations, scratch);
+        self.confirmations.clear();
+        self.private.iter().for_each(|message| self.write(message, scratch));
+        // A resume that is waiting brings a summary of its own.
+        if let Some(missed) = self.missed.take().filter(|_| self.resume.is_none()) {
+            let payload = history.summarise(&stage.zone, self.player, missed.since);
+            if missed.even_if_nothing || payload.event_count > 0 {
+                self.write(&ServerMessage::CausalCatchupSummary { payload }, scratch);
+            }
+        }
+    }
+
+    fn welcome(&self, stage: &Stage, name: &str, session_token: String) -> Welcome {
+        let mut welcome = Welcome::default();
+        (welcome.player_id, welcome.name) = (self.player.to_string(), name.into());
+        (welcome.session_token, welcome.zone_id) = (session_token, stage.zone.to_string());
+        (welcome.tick_rate, welcome.protocol_version) = (TICK_RATE, PROTOCOL_VERSION);
+        welcome.move_speed = per_second(stage.content.player.stats.speed);
+        welcome.view_radius = Hundredths(stage.content.limits.view_radius.0 as i32);
+        welcome.view_limit = stage.content.limits.view_limit;
+        welcome
+    }
+
+    fn write_replies(&mut self, stage: &Stage, now_ms: u64, scratch: &mut Scratch) {
+        for reply in std::mem::take(&mut self.replies) {
+            let message = match reply {
+                Reply::Fault(payload) => ServerMessage::Error { payload },
+                Reply::Pong(mut pong, arrived_ms) => {
+                    if let ServerMessage::Pong { tick_id, held_ms, .. } = &mut pong {
+                        (*tick_id, *held_ms) = (stage.head.tick, now_ms - arrived_ms);
+                    }
+                    pong
+                }
+            };
+            self.write(&message, scratch);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! From the wire's intents to the sim's, and from the sim's answers back. Strings stop here.
+
+use truetick_protocol as wire;
+use truetick_sim::*;
+
+fn pos(at: wire::Position) -> Pos {
+    Pos { x: at.x.0, y: at.y.0 }
+}
+
+pub(crate) fn position(at: Pos) -> wire::Position {
+    wire::Position::from_hundredths(at.x, at.y)
+}
+
+fn entity(id: &str) -> EntityId {
+    id.parse().unwrap_or(EntityId::NOBODY)
+}
+
+/// `None` for what the protocol has and the rules do not.
+fn action(action: &wire::Action) -> Option<(Action, Option<wire::Position>)> {
+    Some(match action {
+        wire::Action::Move(it) => {
+            (Action::Move { target: pos(it.position), direction: it.whole_degrees() }, it.from)
+        }
+        wire::Action::Attack(it) => {
+            let skill = it.skill_id.as_deref().map(SkillId::from);
+            (Action::Attack { target: entity(&it.target_id), skill }, it.from)
+        }
+        wire::Action::UseSkill(it) => {
+            let aim = match (&it.target_id, it.position) {
+                (Some(target), _) => Aim::Entity(entity(target)),
+                (None, Some(at)) => Aim::Position(pos(at)),
+                (None, None) => Aim::Nowhere,
+            };
+            (Action::UseSkill { skill: it.skill_id.as_str().into(), aim }, it.from)
+        }
+        wire::Action::Interact(it) => {
+            (Action::Interact { target: entity(&it.target_id), how: interaction(it)? }, it.from)
+        }
+        wire::Action::Inventory(it) => {
+            let how = match it.sub_action {
+                wire::SubAction::Equip => Handling::Equip,
+                wire::SubAction::Unequip => Handling::Unequip { slot: it.target_slot },
+                wire::SubAction::Move => Handling::Move { slot: it.target_slot? },
+                wire::SubAction::Drop => Handling::Drop { quantity: it.quantity },
+                wire::SubAction::Use => Handling::Use,
+                _ => return None,
+            };
+            (Action::Inventory { item: it.item_id.as_str().into(), how }, it.from)
+        }
+        _ => return None,
+    })
+}
+
+fn interaction(it: &wire::Interact) -> Option<Interaction> {
+    Some(match (it.interaction_type, &it.buy, &it.sell) {
+        (wire::InteractionType::Talk, ..) => Interaction::Talk,
+        (wire::InteractionType::Gather, ..) => Interaction::Gather,
+        (wire::InteractionType::Pickup, ..) => Interaction::Pickup,
+        (wire::InteractionType::Trade, Some(deal), _) => Interaction::Buy {
+            item: deal.item_id.as_str().into(),
+            quantity: deal.quantity.unwrap_or(1),
+            max_price: deal.max_price,
+        },
+        (wire::InteractionType::Trade, None, Some(deal)) => Interaction::Sell {
+            item: deal.item_id.as_str().into(),
+            quantity: deal.quantity.unwrap_or(1),
+            min_price: deal.min_price,
+        },
+        (wire::InteractionType::Trade, None, None) => Interaction::Browse,
+        _ => return None,
+    })
+}
+
+pub(crate) fn for_sim(intent: &wire::Intent, actor: EntityId, client: u64) -> Option<Intent> {
+    let (action, from) = action(&intent.payload)?;
+    // `from` is left out: a client that sends an intent again may have walked on meanwhile.
+    let receipt = intent.client_intent_id.as_ref().filter(|id| !id.is_empty() && !is_move(&action));
+    let receipt =
+        receipt.map(|id| Receipt { client, intent: Hasher::default().hash(0, &(id, &action)) });
+    let zone = intent.zone_id.as_deref().map(ZoneId::from);
+    Some(Intent { actor, action, from: from.map(pos), zone, receipt })
+}
+
+pub(crate) fn is_move(action: &Action) -> bool {
+    matches!(action, Action::Move { .. })
+}
+
+fn truth(Stamp { tick, index, order, hash }: Stamp) -> wire::ServerTruth {
+    wire::ServerTruth {
+        tick_id: tick.0,
+        logical_index: index,
+        received_order: order,
+        canonical_intent_hash: wire::Hash(hash),
+    }
+}
+
+pub(crate) fn confirmation(id: Option<String>, answer: Answer) -> wire::Confirmation {
+    let mut confirmation = wire::Confirmation::default();
+    confirmation.client_intent_id = id.unwrap_or_default();
+    confirmation.server_truth = truth(answer.stamp);
+    confirmation.success = answer.refusal.is_none();
+    confirmation.reason = answer.refusal.map(|refusal| refusal.code().to_owned());
+    if let Some(Refusal::OnCooldown { remaining_ticks }) = answer.refusal {
+        confirmation.cooldown_remaining_ticks = Some(remaining_ticks);
+    }
+    confirmation
+}
+
+/// With the arguments that a bystander could see: never an item or a deal.
+pub(crate) fn relayed(
+    intent: &Intent,
+    verdict: &Verdict,
+    basic_attack: &SkillId,
+) -> wire::RelayedAction {
+    let mut relayed = wire::RelayedAction::default();
+    relayed.character_id = intent.actor.to_string();
+    relayed.position = position(verdict.position);
+    relayed.server_truth = truth(verdict.answer.stamp);
+    let (name, aim) = match &intent.action {
+        Action::Move { target, .. } => ("move", Aim::Position(*target)),
+        Action::Attack { target, skill } => {
+            relayed.skill_id = Some(skill.as_ref().unwrap_or(basic_attack).to_string());
+            ("attack", Aim::Entity(*target))
+        }
+        Action::UseSkill { skill, aim } => {
+            relayed.skill_id = Some(skill.to_string());
+            ("useSkill", *aim)
+        }
+        Action::Interact { target, how } => {
+            let kind = match how {
+                Interaction::Talk => "talk",
+                Interaction::Gather => "gather",
+                Interaction::Pickup => "pickup",
+                Interaction::Browse | Interaction::Buy { .. } | Interaction::Sell { .. } => "trade",
+            };
+            relayed.interaction_type = Some(kind.into());
+            ("interact", Aim::Entity(*target))
+        }
+        Action::Inventory { how, .. } => {
+            let kind = match how {
+                Handling::Equip => "equip",
+                Handling::Unequip { .. } => "unequip",
+                Handling::Move { .. } => "move",
+                Handling::Drop { .. } => "drop",
+                Handling::Use => "use",
+            };
+            relayed.sub_action = Some(kind.into());
+            ("inventory", Aim::Nowhere)
+        }
+    };
+    relayed.action = name.into();
+    match aim {
+        Aim::Entity(target) if target != EntityId::NOBODY => {
+            relayed.target_id = Some(target.to_string())
+        }
+        Aim::Position(at) => relayed.target = Some(position(at)),
+        _ => {}
+    }
+    relayed
+}

@@ -1,0 +1,111 @@
+//! What a zone needs of the world outside: connections, and threads to serve them on.
+
+use truetick_protocol::Codec;
+use truetick_protocol::server::parts;
+
+pub enum Frame<'a> {
+    Text(&'a [u8]),
+    Binary(&'a [u8]),
+    /// A WebSocket ping or pong. The link has answered it, if it wanted an answer.
+    Control,
+}
+
+/// Nothing more will come over a link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ended {
+    /// The peer closed it, or it broke.
+    Gone,
+    /// The peer did what deserves this close code.
+    Violation(u16, &'static str),
+}
+
+/// One client's connection. No method blocks.
+pub trait Link: Send {
+    /// The next frame that has arrived. `None` ends this tick's reading.
+    fn receive<T>(&mut self, read: impl FnOnce(Frame<'_>) -> T) -> Result<Option<T>, Ended>;
+
+    /// How long, at least, the last frame had lain waiting.
+    fn waited_ms(&self) -> u64;
+
+    /// Writes the backlog and then the batch, at once. What the peer does not take is the new backlog.
+    fn send(&mut self, batch: &Batch);
+
+    fn backlog_bytes(&self) -> usize;
+
+    fn close(&mut self, code: u16, reason: &str);
+
+    /// Goes on with closing. True once the link can be dropped without losing the close code.
+    fn poll_closed(&mut self) -> bool;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Text,
+    Binary,
+    Ping,
+}
+
+/// The WebSocket messages of one write.
+#[derive(Default)]
+pub struct Batch {
+    bytes: Vec<u8>,
+    ends: Vec<(Kind, usize)>,
+    /// Binary records, until they are cut into messages.
+    packet: Vec<u8>,
+}
+
+impl Batch {
+    pub fn messages(&self) -> impl Iterator<Item = (Kind, &[u8])> {
+        let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
+        starts.zip(&self.ends).map(|(start, &(kind, end))| (kind, &self.bytes[start..end]))
+    }
+
+    /// One protocol message.
+    pub(crate) fn push(&mut self, codec: Codec, write: impl FnOnce(&mut Vec<u8>)) {
+        match codec {
+            Codec::Binary => write(&mut self.packet),
+            Codec::Json => {
+                write(&mut self.bytes);
+                self.ends.push((Kind::Text, self.bytes.len()));
+            }
+        }
+    }
+
+    pub(crate) fn push_ping(&mut self) {
+        self.ends.push((Kind::Ping, self.bytes.len()));
+    }
+
+    /// Empties the batch into a link, and returns how many bytes that was.
+    pub(crate) fn send_to(&mut self, link: &mut impl Link) -> usize {
+        for (first, rest) in parts(&self.packet) {
+            self.bytes.push(first);
+            self.bytes.extend_from_slice(rest);
+            self.ends.push((Kind::Binary, self.bytes.len()));
+        }
+        link.send(self);
+        let sent = self.bytes.len();
+        self.bytes.clear();
+        self.ends.clear();
+        self.packet.clear();
+        sent
+    }
+}
+
+/// Runs the same work on each shard of a zone's connections.
+pub trait Threads {
+    fn count(&self) -> usize;
+
+    fn each<T: Send>(&self, shards: &mut [T], work: impl Fn(&mut T) + Sync);
+}
+
+pub struct OneThread;
+
+impl Threads for OneThread {
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn each<T: Send>(&self, shards: &mut [T], work: impl Fn(&mut T) + Sync) {
+        shards.iter_mut().for_each(work);
+    }
+}

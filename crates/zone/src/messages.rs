@@ -1,0 +1,114 @@
+//! The sim's events as messages, and who may see each.
+
+use crate::describe::amounts;
+use crate::intents::position;
+use truetick_protocol::{self as wire, ServerMessage};
+use truetick_sim::{EntityId, Event, Quote};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Audience {
+    /// Whoever sees either of these.
+    Seeing([EntityId; 2]),
+    /// Whoever else sees this player.
+    OthersSeeing(EntityId),
+    /// Relay clients that see this player.
+    RelaySeeing(EntityId),
+    Only(EntityId),
+}
+
+impl Audience {
+    pub(crate) fn seeing(id: EntityId) -> Self {
+        Self::Seeing([id, EntityId::NOBODY])
+    }
+}
+
+fn offer(quote: &Quote) -> wire::ShopOffer {
+    let Quote { price, sell_price, stock, .. } = *quote;
+    wire::ShopOffer { item_id: quote.item.to_string(), price, sell_price, stock }
+}
+
+pub(crate) fn for_event(tick_id: u64, event: &Event) -> (Audience, ServerMessage) {
+    use wire::Event as Wire;
+    let (audience, payload) = match event.clone() {
+        Event::Joined { player, name, position: at } => {
+            let payload =
+                wire::PlayerJoin { player_id: player.to_string(), name, position: position(at) };
+            return (
+                Audience::OthersSeeing(player),
+                ServerMessage::PlayerJoin { tick_id, payload },
+            );
+        }
+        Event::Left { player } => {
+            let payload =
+                wire::PlayerLeave { player_id: player.to_string(), reason: "disconnected".into() };
+            return (
+                Audience::OthersSeeing(player),
+                ServerMessage::PlayerLeave { tick_id, payload },
+            );
+        }
+        Event::Damage { source, target, amount, critical, kind } => (
+            Audience::Seeing([source, target]),
+            Wire::Damage {
+                source_id: source.to_string(),
+                target_id: target.to_string(),
+                damage: amount,
+                is_crit: critical,
+                damage_type: kind,
+            },
+        ),
+        Event::Heal { source, target, amount } => (
+            Audience::seeing(target),
+            Wire::Heal { source_id: source.to_string(), target_id: target.to_string(), amount },
+        ),
+        Event::Death { victim, killer } => (
+            Audience::Seeing([victim, killer]),
+            Wire::Death { target_id: victim.to_string(), killer_id: killer.to_string() },
+        ),
+        Event::Respawn { player, position: at } => (
+            Audience::seeing(player),
+            Wire::Respawn { player_id: player.to_string(), position: position(at) },
+        ),
+        Event::LevelUp { player, level } => {
+            (Audience::seeing(player), Wire::LevelUp { player_id: player.to_string(), level })
+        }
+        Event::LootDrop { loot, items, position: at } => (
+            Audience::seeing(loot),
+            Wire::LootDrop {
+                loot_id: loot.to_string(),
+                items: amounts(&items),
+                position: position(at),
+            },
+        ),
+        Event::Received { player, item, quantity } => (
+            Audience::Only(player),
+            Wire::ItemReceived(wire::ItemAmount { id: item.to_string(), quantity }),
+        ),
+        Event::Dialogue { player, speaker, name, text } => {
+            (Audience::Only(player), Wire::Dialogue { npc_id: speaker.to_string(), name, text })
+        }
+        Event::Offers { player, keeper, name, offers } => (
+            Audience::Only(player),
+            Wire::Shop {
+                npc_id: keeper.to_string(),
+                name,
+                offers: offers.iter().map(offer).collect(),
+            },
+        ),
+        Event::QuestStarted { player, quest } => {
+            (Audience::Only(player), Wire::QuestStarted { quest_id: quest.to_string() })
+        }
+        Event::QuestProgress { player, quest, objective, current, target } => (
+            Audience::Only(player),
+            Wire::QuestProgress {
+                quest_id: quest.to_string(),
+                objective_index: objective,
+                current,
+                target,
+            },
+        ),
+        Event::QuestCompleted { player, quest } => {
+            (Audience::Only(player), Wire::QuestCompleted { quest_id: quest.to_string() })
+        }
+    };
+    (audience, ServerMessage::Event { tick_id, payload })
+}

@@ -1,0 +1,344 @@
+//! The zone as of its newest published tick, with that tick's changes and events already encoded.
+//!
+//! Viewers read nothing else, and only committed ticks are applied here: that is how nothing
+//! uncommitted leaves the server.
+
+use crate::describe;
+use crate::messages::Audience;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+use truetick_protocol::server::{self, Shown, TickHead};
+use truetick_protocol::{Codec, Event, Group, Hash, Own, OwnPatch, ServerMessage, SyncMode};
+use truetick_sim::content::Content;
+use truetick_sim::{Change, Entity, EntityId, Pos, Saved, Sky, Tick, UNIT, ZoneId};
+
+const CHUNK_UNITS: i32 = 64;
+/// Keeps the grid small when the view radius is tiny.
+const MIN_SQUARE: i32 = 8 * UNIT;
+
+pub(crate) fn chunk(coordinate: i32) -> i32 {
+    coordinate.div_euclid(CHUNK_UNITS * UNIT)
+}
+
+/// An entity's place in the stage's tables.
+pub(crate) type Slot = u32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Format {
+    pub codec: Codec,
+    pub sync: SyncMode,
+}
+
+impl Format {
+    fn index(self) -> usize {
+        self.codec as usize * 2 + self.sync as usize
+    }
+}
+
+/// What is read of each entity for each viewer on each tick, packed close.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub position: Pos,
+    pub group: Group,
+    /// Removed in this tick. The slot is kept until the next, so that viewers can say what left.
+    pub is_gone: bool,
+    /// One more than the index of its newest mention in this tick, or 0.
+    pub mention: u32,
+}
+
+pub(crate) struct Actor {
+    pub shown: Shown,
+    pub private: Option<Box<Private>>,
+}
+
+pub(crate) struct Private {
+    pub own: Own,
+    /// This tick's change of `own`, as JSON.
+    pub patch: Vec<u8>,
+}
+
+/// One format's changes.
+#[derive(Default)]
+pub(crate) struct Encoded {
+    bytes: Vec<u8>,
+    ranges: Vec<Range<u32>>,
+}
+
+impl Encoded {
+    /// Empty when the entity did not change.
+    #[inline]
+    pub(crate) fn change(&self, slot: Slot) -> &[u8] {
+        let range = &self.ranges[slot as usize];
+        &self.bytes[range.start as usize..range.end as usize]
+    }
+}
+
+/// A message for those who see something.
+pub(crate) struct Notice {
+    pub audience: Audience,
+    pub is_action: bool,
+    /// For each codec in use.
+    ranges: [Range<usize>; 2],
+}
+
+pub(crate) struct Stage {
+    pub content: Arc<Content>,
+    pub zone: ZoneId,
+    pub head: TickHead,
+    pub spots: Vec<Spot>,
+    pub notices: Vec<Notice>,
+    actors: Vec<Actor>,
+    slots: BTreeMap<EntityId, Slot>,
+    free: Vec<Slot>,
+    touched: Vec<Slot>,
+    formats: Vec<Format>,
+    encoded: [Encoded; 4],
+    notice_bytes: Vec<u8>,
+    /// A notice's index, and the same entity's mention before this one.
+    mentions: Vec<(u32, u32)>,
+    sky: (u32, bool, String),
+    grid: Grid,
+}
+
+impl Stage {
+    pub(crate) fn new(content: Arc<Content>, saved: &Saved) -> Self {
+        let zone = saved.head.zone.clone();
+        let mut stage = Self {
+            grid: Grid::new(&content, &zone),
+            content,
+            zone,
+            head: TickHead::default(),
+            spots: Vec::new(),
+            notices: Vec::new(),
+            actors: Vec::new(),
+            slots: BTreeMap::new(),
+            free: Vec::new(),
+            touched: Vec::new(),
+            formats: Vec::new(),
+            encoded: Default::default(),
+            notice_bytes: Vec::new(),
+            mentions: Vec::new(),
+            sky: Default::default(),
+        };
+        (stage.head.tick, stage.head.hash) = (saved.head.tick.0, Hash(saved.head.hash));
+        saved.entities.iter().for_each(|(id, entity)| stage.add(*id, entity));
+        stage
+    }
+
+    /// Forgets the last tick's changes. Only `formats` are encoded in this one.
+    pub(crate) fn begin_tick(
+        &mut self,
+        tick: Tick,
+        hash: Hash,
+        previous: Hash,
+        formats: Vec<Format>,
+    ) {
+        self.head =
+            TickHead::new(tick.0, hash, previous, self.zone.to_string(), Hash(self.content.hash));
+        let sky = Sky::at(&self.content, &self.zone, tick);
+        self.sky = (sky.hour, sky.is_day(), sky.weather.to_owned());
+        self.touched.sort_unstable();
+        self.touched.dedup();
+        for slot in self.touched.drain(..) {
+            let index = slot as usize;
+            self.spots[index].mention = 0;
+            self.formats
+                .iter()
+                .for_each(|format| self.encoded[format.index()].ranges[index] = 0..0);
+            self.actors[index].private.iter_mut().for_each(|private| private.patch.clear());
+            if self.spots[index].is_gone {
+                self.free.push(slot);
+            }
+        }
+        self.encoded.iter_mut().for_each(|encoded| encoded.bytes.clear());
+        self.notices.clear();
+        self.notice_bytes.clear();
+        self.mentions.clear();
+        self.formats = formats;
+    }
+
+    /// `speak` is called while both the entities that came and those that went can be found.
+    pub(crate) fn apply(&mut self, changes: &[Change], speak: impl FnOnce(&mut Self)) {
+        for change in changes {
+            match (&change.entity, self.slot(change.id)) {
+                (Some(entity), Some(slot)) => self.update(slot, entity, change),
+                (Some(entity), None) => self.add(change.id, entity),
+                (None, _) => {}
+            }
+        }
+        speak(self);
+        for change in changes.iter().filter(|change| change.entity.is_none()) {
+            if let Some(slot) = self.slots.remove(&change.id) {
+                let spot = &mut self.spots[slot as usize];
+                spot.is_gone = true;
+                self.grid.remove(slot, spot.position);
+                self.touched.push(slot);
+            }
+        }
+    }
+
+    fn add(&mut self, id: EntityId, entity: &Entity) {
+        let Some(traits) = describe::traits(&self.content, &entity.detail) else { return };
+        let shown = Shown::new(id.to_string(), describe::pose(&entity.body), traits);
+        let own = entity.detail.player().map(|player| describe::own(&self.content, player));
+        let spot = Spot {
+            position: entity.body.position,
+            group: shown.group(),
+            is_gone: false,
+            mention: 0,
+        };
+        let actor =
+            Actor { shown, private: own.map(|own| Box::new(Private { own, patch: Vec::new() })) };
+        let slot = if let Some(slot) = self.free.pop() {
+            (self.spots[slot as usize], self.actors[slot as usize]) = (spot, actor);
+            slot
+        } else {
+            self.spots.push(spot);
+            self.actors.push(actor);
+            self.encoded.iter_mut().for_each(|encoded| encoded.ranges.push(0..0));
+            self.spots.len() as Slot - 1
+        };
+        self.slots.insert(id, slot);
+        self.grid.insert(slot, spot.position);
+    }
+
+    fn update(&mut self, slot: Slot, entity: &Entity, change: &Change) {
+        let actor = &mut self.actors[slot as usize];
+        let detail = change.detail_changed.then_some(&entity.detail);
+        let traits = detail.and_then(|detail| describe::traits(&self.content, detail));
+        let update = actor.shown.update(describe::pose(&entity.body), traits, change.teleported);
+        for format in &self.formats {
+            let Encoded { bytes, ranges } = &mut self.encoded[format.index()];
+            let start = bytes.len() as u32;
+            actor.shown.write_change(&update, format.codec, format.sync, bytes);
+            ranges[slot as usize] = start..bytes.len() as u32;
+        }
+        if let (Some(private), Some(player)) =
+            (&mut actor.private, detail.and_then(|it| it.player()))
+        {
+            let own = describe::own(&self.content, player);
+            let patch = own.changes_since(&private.own);
+            if patch != OwnPatch::default() {
+                server::write_json(&mut private.patch, &patch);
+                private.own = own;
+            }
+        }
+        let from = std::mem::replace(&mut self.spots[slot as usize].position, entity.body.position);
+        self.grid.relocate(slot, from, entity.body.position);
+        self.touched.push(slot);
+    }
+
+    pub(crate) fn has_relay_viewers(&self) -> bool {
+        self.formats.iter().any(|format| format.sync == SyncMode::Relay)
+    }
+
+    /// Encodes a message once, and pins it to the entities that it is about.
+    pub(crate) fn post(&mut self, audience: Audience, message: &ServerMessage) {
+        let subjects = match audience {
+            Audience::Seeing(subjects) => subjects,
+            Audience::OthersSeeing(id) | Audience::RelaySeeing(id) => [id, EntityId::NOBODY],
+            Audience::Only(_) => return,
+        };
+        let ranges = [Codec::Json, Codec::Binary].map(|codec| {
+            let start = self.notice_bytes.len();
+            if self.formats.iter().any(|format| format.codec == codec) {
+                server::write_message(message, codec, &mut self.notice_bytes);
+            }
+            start..self.notice_bytes.len()
+        });
+        for id in subjects {
+            let Some(slot) = self.slot(id) else { continue };
+            let spot = &mut self.spots[slot as usize];
+            self.mentions.push((self.notices.len() as u32, spot.mention));
+            spot.mention = self.mentions.len() as u32;
+            self.touched.push(slot);
+        }
+        let is_action = matches!(message, ServerMessage::Event { payload: Event::Action(_), .. });
+        self.notices.push(Notice { audience, is_action, ranges });
+    }
+
+    /// Adds the indices of this tick's notices about an entity.
+    #[inline]
+    pub(crate) fn gather_notices(&self, spot: &Spot, into: &mut Vec<u32>) {
+        let mut mention = spot.mention;
+        while mention != 0 {
+            let (notice, earlier) = self.mentions[mention as usize - 1];
+            into.push(notice);
+            mention = earlier;
+        }
+    }
+
+    pub(crate) fn notice_bytes(&self, notice: &Notice, codec: Codec) -> &[u8] {
+        &self.notice_bytes[notice.ranges[codec as usize].clone()]
+    }
+
+    pub(crate) fn slot(&self, id: EntityId) -> Option<Slot> {
+        self.slots.get(&id).copied()
+    }
+
+    pub(crate) fn actor(&self, slot: Slot) -> &Actor {
+        &self.actors[slot as usize]
+    }
+
+    pub(crate) fn encoded(&self, format: Format) -> &Encoded {
+        &self.encoded[format.index()]
+    }
+
+    /// The hour, whether it is day, and the weather.
+    pub(crate) fn sky(&self) -> (u32, bool, &str) {
+        (self.sky.0, self.sky.1, &self.sky.2)
+    }
+
+    /// Lists that between them hold everything within the view radius, and more.
+    pub(crate) fn around(&self, at: Pos) -> impl Iterator<Item = &[Slot]> {
+        self.grid.around(at)
+    }
+}
+
+/// A spatial hash whose squares are as wide as the view radius, with a border of empty ones.
+struct Grid {
+    side: i32,
+    columns: i32,
+    rows: i32,
+    squares: Vec<Vec<Slot>>,
+}
+
+impl Grid {
+    fn new(content: &Content, zone: &ZoneId) -> Self {
+        let side = (content.limits.view_radius.0 as i32).max(MIN_SQUARE);
+        let corner = content.zones.get(zone).map(|map| map.walls.bounds().max).unwrap_or_default();
+        let (columns, rows) = (corner.x / side + 3, corner.y / side + 3);
+        Self { side, columns, rows, squares: vec![Vec::new(); (columns * rows) as usize] }
+    }
+
+    fn index(&self, at: Pos) -> usize {
+        let along = |coordinate: i32, count: i32| (coordinate / self.side).clamp(0, count - 3) + 1;
+        (along(at.y, self.rows) * self.columns + along(at.x, self.columns)) as usize
+    }
+
+    fn insert(&mut self, slot: Slot, at: Pos) {
+        let index = self.index(at);
+        self.squares[index].push(slot);
+    }
+
+    fn remove(&mut self, slot: Slot, at: Pos) {
+        let index = self.index(at);
+        if let Some(place) = self.squares[index].iter().position(|&other| other == slot) {
+            self.squares[index].swap_remove(place);
+        }
+    }
+
+    fn relocate(&mut self, slot: Slot, from: Pos, to: Pos) {
+        if self.index(from) != self.index(to) {
+            self.remove(slot, from);
+            self.insert(slot, to);
+        }
+    }
+
+    fn around(&self, at: Pos) -> impl Iterator<Item = &[Slot]> {
+        let (centre, columns) = (self.index(at), self.columns as usize);
+        let rows = [centre - columns, centre, centre + columns].into_iter();
+        rows.flat_map(|middle| self.squares[middle - 1..=middle + 1].iter().map(Vec::as_slice))
+    }
+}

@@ -1,0 +1,222 @@
+//! One client's snapshot and events for one tick, spliced from the stage's bytes.
+
+use crate::interest::Interest;
+use crate::link::Batch;
+use crate::messages::Audience;
+use crate::stage::{Format, Slot, Stage, chunk};
+use truetick_protocol::server::{self, BinaryWriter, Envelope, JsonWriter, SnapshotWriter};
+use truetick_protocol::{Codec, Confirmation, Group, Hash, Surroundings, SyncMode};
+use truetick_sim::EntityId;
+
+const VIEW_HASH_TICKS: u64 = 10;
+/// For clients that do not read `removed`, and for relay clients' positions.
+const REFRESH_TICKS: u64 = 20;
+const RECONCILE_ACTIONS: usize = 50;
+
+/// What was sent since these were last taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traffic {
+    pub bytes: u64,
+    pub views: u64,
+    /// Summed over the views.
+    pub visible: u64,
+}
+
+/// What one thread needs to serve one viewer after another.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub batch: Batch,
+    pub traffic: Traffic,
+    interest: Interest,
+    notices: Vec<u32>,
+    own: Vec<u8>,
+    json: Option<JsonWriter>,
+    binary: Option<BinaryWriter>,
+}
+
+/// TCP delivers in order, so this is all that the server needs to know of what a client holds.
+pub(crate) struct Viewer {
+    player: EntityId,
+    pub format: Format,
+    /// It gave no protocol version.
+    needs_refreshing: bool,
+    pub wants_full: bool,
+    visible: Vec<Slot>,
+    world: Surroundings,
+    /// When it last got every position.
+    placed_at: u64,
+    actions_since_placed: usize,
+}
+
+impl Viewer {
+    pub(crate) fn new(player: EntityId, format: Format, needs_refreshing: bool) -> Self {
+        Self {
+            player,
+            format,
+            needs_refreshing,
+            wants_full: true,
+            visible: Vec::new(),
+            world: Surroundings::default(),
+            placed_at: 0,
+            actions_since_placed: 0,
+        }
+    }
+
+    /// It must be called on every tick, or else `wants_full` set.
+    pub(crate) fn show(
+        &mut self,
+        stage: &Stage,
+        me: Slot,
+        confirmations: &[Confirmation],
+        scratch: &mut Scratch,
+    ) {
+        match self.format.codec {
+            Codec::Json => {
+                let mut writer = scratch.json.take().unwrap_or_default();
+                self.write(&mut writer, stage, me, confirmations, scratch);
+                scratch.json = Some(writer);
+            }
+            Codec::Binary => {
+                let mut writer = scratch.binary.take().unwrap_or_default();
+                self.write(&mut writer, stage, me, confirmations, scratch);
+                scratch.binary = Some(writer);
+            }
+        }
+        scratch.traffic.views += 1;
+        scratch.traffic.visible += self.visible.len() as u64;
+    }
+
+    fn write<W: SnapshotWriter>(
+        &mut self,
+        writer: &mut W,
+        stage: &Stage,
+        me: Slot,
+        confirmations: &[Confirmation],
+        scratch: &mut Scratch,
+    ) {
+        let Some(private) = &stage.actor(me).private else { return };
+        let tick = stage.head.tick;
+        let is_stale = tick >= self.placed_at + REFRESH_TICKS;
+        let had_view = !std::mem::take(&mut self.wants_full);
+        let is_full = !had_view || self.needs_refreshing && is_stale;
+        if !had_view {
+            self.visible.clear();
+        }
+        writer.begin(is_full);
+        self.splice_entities(writer, stage, me, is_full, scratch);
+        self.choose_notices(stage, &mut scratch.notices);
+
+        let is_relay = self.format.sync == SyncMode::Relay;
+        let reconciles =
+            is_relay && !is_full && (is_stale || self.actions_since_placed >= RECONCILE_ACTIONS);
+        if reconciles {
+            let walkers = self
+                .visible
+                .iter()
+                .filter(|&&slot| stage.spots[slot as usize].group != Group::Objects);
+            walkers.for_each(|&slot| writer.placed(&stage.actor(slot).shown));
+        }
+        if is_full || reconciles {
+            (self.placed_at, self.actions_since_placed) = (tick, 0);
+        }
+
+        let world_changed = self.look_around(stage, me, scratch.interest.is_limited);
+        let view_hash =
+            (is_full || reconciles || tick.is_multiple_of(VIEW_HASH_TICKS)).then(|| {
+                let with_positions = !is_relay || is_full || reconciles;
+                let each = self
+                    .visible
+                    .iter()
+                    .map(|&slot| stage.actor(slot).shown.view_hash(with_positions));
+                Hash(
+                    each.fold(
+                        server::private_view_hash(&private.own, &self.world),
+                        u64::wrapping_add,
+                    ),
+                )
+            });
+        let own = if is_full {
+            scratch.own.clear();
+            server::write_json(&mut scratch.own, &private.own);
+            &scratch.own
+        } else {
+            &private.patch
+        };
+        let envelope = Envelope {
+            head: &stage.head,
+            view_hash,
+            world: (is_full || world_changed).then_some(&self.world),
+            own: Some(&own[..]).filter(|own| !own.is_empty()),
+            confirmations,
+        };
+        scratch.batch.push(W::CODEC, |out| writer.finish(&envelope, out));
+        for &index in &scratch.notices {
+            let bytes = stage.notice_bytes(&stage.notices[index as usize], W::CODEC);
+            scratch.batch.push(W::CODEC, |out| out.extend_from_slice(bytes));
+        }
+    }
+
+    /// Brings the list up to date, and gathers the notices about everything that was or is in it.
+    fn splice_entities(
+        &mut self,
+        writer: &mut impl SnapshotWriter,
+        stage: &Stage,
+        me: Slot,
+        is_full: bool,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { interest, notices, .. } = scratch;
+        interest.survey(stage, me, &self.visible);
+        notices.clear();
+        let (encoded, sync) = (stage.encoded(self.format), self.format.sync);
+        let mut stays = interest.stays.iter();
+        self.visible.retain(|&slot| {
+            let (spot, stays) = (&stage.spots[slot as usize], stays.next() == Some(&true));
+            stage.gather_notices(spot, notices);
+            match (stays, is_full) {
+                (true, false) => match encoded.change(slot) {
+                    [] => writer.same(),
+                    bytes => writer.changed(spot.group, bytes),
+                },
+                (true, true) => writer.entered(&stage.actor(slot).shown, sync),
+                (false, false) => writer.left(&stage.actor(slot).shown),
+                (false, true) => {}
+            }
+            stays
+        });
+        for &slot in &interest.entering {
+            stage.gather_notices(&stage.spots[slot as usize], notices);
+            writer.entered(&stage.actor(slot).shown, sync);
+        }
+        self.visible.extend_from_slice(&interest.entering);
+    }
+
+    fn choose_notices(&mut self, stage: &Stage, notices: &mut Vec<u32>) {
+        notices.retain(|&index| match stage.notices[index as usize].audience {
+            Audience::OthersSeeing(id) => id != self.player,
+            Audience::RelaySeeing(_) => self.format.sync == SyncMode::Relay,
+            _ => true,
+        });
+        notices.sort_unstable();
+        notices.dedup();
+        if self.format.sync == SyncMode::Relay {
+            self.actions_since_placed +=
+                notices.iter().filter(|&&index| stage.notices[index as usize].is_action).count();
+        }
+    }
+
+    /// Returns whether `world` changed.
+    fn look_around(&mut self, stage: &Stage, me: Slot, is_limited: bool) -> bool {
+        let ((hour, is_day, weather), at) = (stage.sky(), stage.spots[me as usize].position);
+        let world = &mut self.world;
+        let now = (hour, chunk(at.x), chunk(at.y), is_limited);
+        let changed = now != (world.hour, world.chunk_x, world.chunk_y, world.view_limited)
+            || world.weather != weather;
+        if changed {
+            (world.hour, world.chunk_x, world.chunk_y, world.view_limited) = now;
+            (world.time, world.weather) =
+                (if is_day { "day" } else { "night" }.into(), weather.into());
+        }
+        changed
+    }
+}
