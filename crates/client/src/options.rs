@@ -1,0 +1,93 @@
+//! How to connect.
+
+use crate::walls::Walls;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::Duration;
+use truetick_protocol::{Codec, SyncMode};
+
+/// By default: a new guest, JSON, and positions in each delta.
+// Not `Debug`, so that the token reaches no log.
+#[derive(Clone)]
+#[must_use]
+pub struct Options {
+    pub(crate) token: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) codec: Codec,
+    pub(crate) sync: SyncMode,
+    pub(crate) client_id: Option<String>,
+    pub(crate) walls: Option<Arc<Walls>>,
+    pub(crate) timeout: Duration,
+    pub(crate) count_only: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            token: None,
+            name: None,
+            codec: Codec::default(),
+            sync: SyncMode::default(),
+            client_id: None,
+            walls: None,
+            timeout: Duration::from_secs(10),
+            count_only: false,
+        }
+    }
+
+    /// Logs in with the `session_token` of an earlier welcome. It travels in a header, not the URL.
+    pub fn token(self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+
+    /// A new guest's name.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// How messages are written.
+    pub fn codec(self, codec: Codec) -> Self {
+        Self { codec, ..self }
+    }
+
+    /// How the client learns where everyone is.
+    pub fn sync(self, sync: SyncMode) -> Self {
+        Self { sync, ..self }
+    }
+
+    /// The id under which the server remembers this client's intents; by default a random one.
+    /// Every client numbers its intents alike, so one that takes over an earlier client's id must
+    /// choose its own ids, with [`Client::send_intent`](crate::Client::send_intent).
+    pub fn client_id(self, id: impl Into<String>) -> Self {
+        Self { client_id: Some(id.into()), ..self }
+    }
+
+    /// In relay mode, walks by these walls instead of fetching each zone's.
+    pub fn walls(self, walls: Arc<Walls>) -> Self {
+        Self { walls: Some(walls), ..self }
+    }
+
+    /// The longest wait for each step of connecting, and of fetching walls. By default 10 s.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// For load tests: after the first snapshot, only adds what arrives to
+    /// [`Client::counts`](crate::Client::counts). The view stands still, and no intent is
+    /// confirmed or sent again.
+    pub fn count_only(self, count_only: bool) -> Self {
+        Self { count_only, ..self }
+    }
+}
+
+/// The standard library seeds its hashers from the system, which is random enough for an id.
+pub(crate) fn random_client_id() -> String {
+    format!("{:016x}", RandomState::new().hash_one(0))
+}
