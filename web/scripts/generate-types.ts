@@ -1,0 +1,104 @@
+/**
+ * Writes sdk/src/protocol.ts from the JSON Schema of the Rust protocol crate.
+ * With --check it only fails when that file is stale.
+ */
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+interface Schema {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  description?: string;
+  type?: string | string[];
+  const?: unknown;
+  enum?: unknown[];
+  oneOf?: Schema[];
+  anyOf?: Schema[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: Schema;
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+}
+
+const WEB = fileURLToPath(new URL("..", import.meta.url));
+const OUTPUT = `${WEB}sdk/src/protocol.ts`;
+
+/** The schema lets every optional field be null, but only these types are ever sent with one. */
+const SENT_WITH_NULLS = new Set(["EntityPatch", "Summary"]);
+/** These Rust names would hide a DOM type, or say too little outside their crate. */
+const RENAMED: Record<string, string> = { Event: "GameEvent", Inventory: "InventoryAction" };
+
+const nameOf = (rustName: string) => RENAMED[rustName] ?? rustName;
+const comment = ({ description }: Schema) =>
+  description ? `/** ${description.replaceAll("\n", "\n * ")} */\n` : "";
+
+function typeOf(schema: Schema, withNull: boolean): string {
+  const choices = schema.oneOf ?? schema.anyOf;
+  if (choices) return union(choices.map((choice) => typeOf(choice, withNull)));
+  if (schema.$ref) {
+    const name = nameOf(schema.$ref.replace("#/$defs/", ""));
+    return schema.properties ? `(${name} & ${objectOf(schema, withNull)})` : name;
+  }
+  if (schema.const !== undefined) return JSON.stringify(schema.const);
+  if (schema.enum) return union(schema.enum.map((value) => JSON.stringify(value)));
+  if (!schema.type) return "unknown";
+  return union([schema.type].flat().map((type) => plainTypeOf(type, schema, withNull)));
+}
+
+const union = (types: string[]) => types.filter((type) => type !== "never").join(" | ") || "never";
+
+function plainTypeOf(type: string, schema: Schema, withNull: boolean): string {
+  switch (type) {
+    case "null":
+      return withNull ? "null" : "never";
+    case "integer":
+      return "number";
+    case "object":
+      return objectOf(schema, withNull);
+    case "array": {
+      const item = typeOf(schema.items ?? {}, withNull);
+      const isTuple = schema.maxItems !== undefined && schema.maxItems === schema.minItems;
+      return isTuple ? `[${Array(schema.maxItems).fill(item).join(", ")}]` : `(${item})[]`;
+    }
+    default:
+      return type;
+  }
+}
+
+function objectOf(schema: Schema, withNull: boolean): string {
+  if (!schema.properties) {
+    return `Record<string, ${typeOf(schema.additionalProperties ?? {}, withNull)}>`;
+  }
+  const fields = Object.entries(schema.properties).map(([name, field]) => {
+    const mark = schema.required?.includes(name) ? "" : "?";
+    return `${comment(field)}${name}${mark}: ${typeOf(field, withNull)};`;
+  });
+  return `{\n${fields.join("\n")}\n}`;
+}
+
+const schemaText = process.env.TRUETICK_SCHEMA
+  ? readFileSync(process.env.TRUETICK_SCHEMA, "utf8")
+  : execFileSync("cargo", ["run", "-q", "-p", "truetick-protocol", "--example", "schema"], {
+      cwd: `${WEB}..`,
+      encoding: "utf8",
+    });
+const declarations = Object.entries((JSON.parse(schemaText) as Schema).$defs ?? {}).map(
+  ([name, schema]) =>
+    `${comment(schema)}export type ${nameOf(name)} = ${typeOf(schema, SENT_WITH_NULLS.has(name))};`,
+);
+const header = "// Generated from the Rust protocol by `npm run types`. Do not edit.";
+const fresh = execFileSync(
+  `${WEB}node_modules/.bin/biome`,
+  ["format", "--stdin-file-path=protocol.ts"],
+  { cwd: WEB, input: [header, ...declarations].join("\n\n"), encoding: "utf8" },
+);
+
+if (!process.argv.includes("--check")) {
+  writeFileSync(OUTPUT, fresh);
+} else if (readFileSync(OUTPUT, "utf8") !== fresh) {
+  console.error("web/sdk/src/protocol.ts is stale: run `npm run types` in web/");
+  process.exitCode = 1;
+}

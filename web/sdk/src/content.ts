@@ -1,0 +1,156 @@
+/** What a server publishes over HTTP: its settings, its public content and its maps. */
+import type { ItemAmount } from "./protocol.js";
+import { Walls } from "./walls.js";
+
+export interface ClientConfig {
+  worldName: string;
+  wsPath: string;
+  /** Absent when the server offers no Life stream. */
+  lifePath?: string;
+  protocolVersion: number;
+  tickRate: number;
+  contentHash: string;
+  startZone: string;
+}
+
+export interface ItemInfo {
+  name: string;
+  description: string;
+  maxStack: number;
+  value: number;
+  usable: boolean;
+  slot?: string;
+  minLevel?: number;
+  bonus?: Partial<
+    Record<"maxHealth" | "maxMana" | "power" | "armour" | "critPercent" | "speedPercent", number>
+  >;
+}
+
+export interface SkillInfo {
+  name: string;
+  description: string;
+  targeting: "enemy" | "area" | "ally" | "caster";
+  range: number;
+  areaRadius?: number;
+  cooldownTicks: number;
+  mana: number;
+  /** Absent for skills that players do not learn. */
+  level?: number;
+}
+
+export interface QuestInfo {
+  name: string;
+  description: string;
+  giver: string;
+  turnIn?: string;
+  requires: string[];
+  minLevel: number;
+  rewardExperience: number;
+  rewardItems: ItemAmount[];
+  objectives: { type: "kill" | "gather" | "talk" | "reach"; id: string; count: number }[];
+}
+
+/** Times are in ticks and lengths in units. */
+export interface Content {
+  contentHash: string;
+  name: string;
+  currency: string;
+  bagSlots: number;
+  basicAttack: string;
+  playerRadius: number;
+  interactRange: number;
+  /** The experience at which level 2, 3 and so on begin. */
+  levelExperience: number[];
+  items: Record<string, ItemInfo>;
+  skills: Record<string, SkillInfo>;
+  effects: Record<string, { name: string; durationTicks: number }>;
+  creatures: Record<string, { name: string; kind: string; boss: boolean; radius: number }>;
+  resources: Record<string, { name: string; item: string }>;
+  quests: Record<string, QuestInfo>;
+}
+
+export interface Tileset {
+  firstGid: number;
+  name: string;
+  /** A path under `/assets/`. */
+  image: string | null;
+  tileWidth: number;
+  tileHeight: number;
+  columns: number;
+  tileCount: number;
+  margin: number;
+  spacing: number;
+}
+
+export interface TileLayer {
+  name: string;
+  opacity: number;
+  /** Whether it is drawn over characters. */
+  above: boolean;
+  /** Tiled's tile ids, flip bits included, row by row. */
+  tiles: Uint32Array;
+}
+
+export interface Region {
+  id: string;
+  name: string;
+  safe: boolean;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface ZoneMap {
+  width: number;
+  height: number;
+  tileWidth: number;
+  tileHeight: number;
+  tilesets: Tileset[];
+  layers: TileLayer[];
+  walls: Walls;
+  regions: Region[];
+}
+
+type MapJson = Omit<ZoneMap, "layers" | "walls"> & {
+  layers: (Omit<TileLayer, "tiles"> & { data: string })[];
+  walls: string;
+};
+
+const FETCH_TIMEOUT_MS = 60_000;
+
+async function fetchJson<Value>(server: string | URL, path: string): Promise<Value> {
+  const url = new URL(path, server);
+  url.protocol = url.protocol.replace("ws", "http");
+  const signal = AbortSignal.timeout(FETCH_TIMEOUT_MS);
+  const response = await fetch(url, { cache: "no-cache", signal });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response.json();
+}
+
+function fromBase64(text: string): Uint8Array {
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
+  return bytes;
+}
+
+/** The server's name, and what it offers. */
+export const fetchConfig = (server: string | URL): Promise<ClientConfig> =>
+  fetchJson(server, "/client-config.json");
+
+export const fetchContent = (server: string | URL): Promise<Content> =>
+  fetchJson(server, "/api/content");
+
+export async function fetchMap(server: string | URL, zoneId: string): Promise<ZoneMap> {
+  const map = await fetchJson<MapJson>(server, `/api/maps/${encodeURIComponent(zoneId)}`);
+  return {
+    ...map,
+    // Every platform that runs JavaScript is little-endian, as the tile ids are.
+    layers: map.layers.map(({ data, ...layer }) => ({
+      ...layer,
+      tiles: new Uint32Array(fromBase64(data).buffer),
+    })),
+    walls: new Walls(map.width, map.height, fromBase64(map.walls)),
+  };
+}

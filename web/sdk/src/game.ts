@@ -1,0 +1,89 @@
+import type { Outcome } from "./intents.js";
+import { findWebSocket } from "./link.js";
+import type { Deal, InteractionType, InventoryAction, Position, SubAction } from "./protocol.js";
+import { type ConnectOptions, Session } from "./session.js";
+import { toHundredths, toUnits, UNIT } from "./walk.js";
+
+/**
+ * Joins the world at `server`, such as `http://localhost:3000`. Resolves when the first snapshot,
+ * the content and the map have come. From then on the game reconnects by itself.
+ */
+export function connect(server: string | URL, options: ConnectOptions = {}): Promise<Game> {
+  return Game.connect(server, options);
+}
+
+/** A player in a world. Each intent resolves with the server's answer, and never rejects. */
+export class Game extends Session {
+  static async connect(server: string | URL, options: ConnectOptions): Promise<Game> {
+    const game = new Game(server, options, await findWebSocket());
+    await game.open();
+    return game;
+  }
+
+  /** Walks straight there, sliding along walls. Resolves when the walk begins. */
+  move(position: Position, direction?: number): Promise<Outcome> {
+    if (![position.x, position.y, direction ?? 0].every((value) => Math.abs(value) < 2e7)) {
+      return Promise.resolve({ clientIntentId: "", success: false, reason: "malformed" });
+    }
+    const data = { position: toUnits(toHundredths(position)), direction };
+    return this.act({ action: "move", data });
+  }
+
+  /**
+   * Walks along `heading` until `stop` or another move. It is one order to the map's edge, so
+   * jitter has no stream of small moves to disturb.
+   */
+  steer(heading: Position): Promise<Outcome> {
+    const length = Math.hypot(heading.x, heading.y);
+    if (length === 0) return this.stop();
+    const from = this.stepEnd();
+    const last = { x: this.map.width - 1 / UNIT, y: this.map.height - 1 / UNIT };
+    const rooms = (["x", "y"] as const)
+      .map((axis) => (((heading[axis] > 0 ? last[axis] : 0) - from[axis]) * length) / heading[axis])
+      // An axis that is already at the edge slides along it.
+      .filter((room) => Number.isFinite(room) && room >= 1);
+    const reach = rooms.length > 0 ? Math.min(...rooms) : 1;
+    const along = (axis: "x" | "y") =>
+      Math.min(Math.max(from[axis] + (heading[axis] / length) * reach, 0), last[axis]);
+    return this.move({ x: along("x"), y: along("y") });
+  }
+
+  /** Stops where the player sees itself, even if the server is not there yet. */
+  stop(): Promise<Outcome> {
+    return this.move(this.stepEnd());
+  }
+
+  /** Without a skill, the basic attack. */
+  attack(targetId: string, skillId?: string): Promise<Outcome> {
+    return this.act({ action: "attack", data: { targetId, skillId } });
+  }
+
+  /** On an entity's id, at a position, or with neither on oneself. */
+  useSkill(skillId: string, target?: string | Position): Promise<Outcome> {
+    const aim = typeof target === "string" ? { targetId: target } : { position: target };
+    return this.act({ action: "useSkill", data: { skillId, ...aim } });
+  }
+
+  interact(targetId: string, interactionType: InteractionType): Promise<Outcome> {
+    return this.act({ action: "interact", data: { targetId, interactionType } });
+  }
+
+  /** Prices move, so give the one that the player saw as `maxPrice`. */
+  buy(targetId: string, buy: Deal): Promise<Outcome> {
+    return this.act({ action: "interact", data: { targetId, interactionType: "trade", buy } });
+  }
+
+  /** Prices move, so give the one that the player saw as `minPrice`. */
+  sell(targetId: string, sell: Deal): Promise<Outcome> {
+    return this.act({ action: "interact", data: { targetId, interactionType: "trade", sell } });
+  }
+
+  /** `itemId` is a stack's id or a template's. */
+  inventory(
+    subAction: SubAction,
+    itemId: string,
+    options: Pick<InventoryAction, "targetSlot" | "quantity"> = {},
+  ): Promise<Outcome> {
+    return this.act({ action: "inventory", data: { subAction, itemId, ...options } });
+  }
+}

@@ -1,0 +1,22 @@
+export type {
+  ClientConfig,
+  Content,
+  ItemInfo,
+  QuestInfo,
+  Region,
+  SkillInfo,
+  TileLayer,
+  Tileset,
+  ZoneMap,
+} from "./content.js";
+export { fetchConfig } from "./content.js";
+export type { Cast, GameEvents } from "./events.js";
+export { connect, type Game } from "./game.js";
+export type { Outcome } from "./intents.js";
+export type { Building, District, Need, Person, TownCell } from "./life/frames.js";
+export { type Town, type TownEvents, type WatchOptions, watchTown } from "./life/town.js";
+export { ConnectionError, type ReconnectOptions, type Status } from "./link.js";
+export type { NetworkStats } from "./meter.js";
+export type * from "./protocol.js";
+export type { ConnectOptions } from "./session.js";
+export { Walls } from "./walls.js";

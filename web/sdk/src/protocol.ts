@@ -1,0 +1,755 @@
+// Generated from the Rust protocol by `npm run types`. Do not edit.
+
+/** The five things that a player can wish. */
+export type Action =
+  | {
+      action: "move";
+      data: Move;
+    }
+  | {
+      action: "attack";
+      data: Attack;
+    }
+  | {
+      action: "useSkill";
+      data: UseSkill;
+    }
+  | {
+      action: "interact";
+      data: Interact;
+    }
+  | {
+      action: "inventory";
+      data: InventoryAction;
+    };
+
+/** A blow at one target. */
+export type Attack = {
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** Without it, the basic attack. */
+  skillId?: string;
+  /** Whom to hit. */
+  targetId: string;
+};
+
+/** Something said. */
+export type Chat = {
+  /** `local`, the default, reaches those who see the speaker. */
+  channel?: string;
+  /** At most 500 characters. */
+  message: string;
+};
+
+/** Anything that a client may send. */
+export type ClientMessage =
+  | (Intent & {
+      type: "intent";
+    })
+  | {
+      /** The words and their channel. */
+      payload: Chat;
+      type: "chat";
+    }
+  | {
+      /** Comes back in the `pong`. */
+      payload?: unknown;
+      type: "ping";
+    }
+  | {
+      /** The last that the client saw. */
+      payload: Resume;
+      type: "resume";
+    };
+
+/** What became of an intent. */
+export type Confirmation = {
+  /** The intent's id, or empty when it had none. */
+  clientIntentId: string;
+  /** With `on_cooldown`. */
+  cooldownRemainingTicks?: number;
+  /** A stable code, when it failed. */
+  reason?: string;
+  /** When and in which order it ran. */
+  serverTruth: ServerTruth;
+  /** When false, it changed nothing. */
+  success: boolean;
+};
+
+/** One purchase or sale. */
+export type Deal = {
+  /** A template's id or, when selling, a stack's. */
+  itemId: string;
+  /** The most that the buyer pays for one. */
+  maxPrice?: number;
+  /** The least that the seller takes for one. */
+  minPrice?: number;
+  /** Without it, 1. */
+  quantity?: number;
+};
+
+/** Empty groups are left out. */
+export type Delta = {
+  /** By id. */
+  npcs?: Record<string, EntityPatch>;
+  /** By id. */
+  objects?: Record<string, EntityPatch>;
+  /** By id. */
+  players?: Record<string, EntityPatch>;
+  /** What left the view or the world. */
+  removed?: string[];
+  /** What changed of what only the viewer sees. */
+  self?: OwnPatch;
+  /** Whole, when any of it changed. */
+  world?: Surroundings;
+};
+
+/** What changed since the tick before. */
+export type DeltaPayload = {
+  /** The answers to this client's intents. */
+  confirmations?: Confirmation[];
+  /** The changes. */
+  delta: Delta;
+  /** With `sync=relay`, now and then: `[x, y]` of every player and npc in view. */
+  positions?: Record<string, [Hundredths, Hundredths]>;
+  /** Of the tick before. */
+  previousStateHash: Hash;
+  /** The tick before. */
+  previousTickId: number;
+};
+
+/** A player, an npc or an object. */
+export type Entity = {
+  /** Whole degrees, 0 along +x and 90 along +y. */
+  direction: number;
+  /** The ids of its buffs and debuffs, when it has any. */
+  effects?: string[];
+  /** Of players: the item template in each slot. */
+  equipment?: Record<string, string>;
+  /** Of townsfolk who live by their needs: their `Id` in the Life stream. */
+  guid?: string;
+  /** 0 while dead. */
+  health?: number;
+  /** Never reused within a zone. */
+  id: string;
+  /** Of npcs and objects: the `interactionType`s that it answers. */
+  interactions?: string[];
+  /** Of loot: what lies there. */
+  items?: ItemAmount[];
+  /** `player`; `monster`, `dummy` or `townsfolk`; `loot` or `resource`. */
+  kind: string;
+  /** From 1. */
+  level?: number;
+  /** Of players. */
+  mana?: number;
+  /** With level, equipment and effects counted in. */
+  maxHealth?: number;
+  /** Of players. */
+  maxMana?: number;
+  /** Text for people. It may contain anything. */
+  name: string;
+  /** With `sync=relay`: where it is walking. */
+  order?: Order;
+  /** Where it stands. */
+  position: Position;
+  /** Of resource nodes: the gatherings left. */
+  remaining?: number;
+  /** `idle`, `dead`, `away`, `chasing`, `returning`, `ready`, `depleted`, … */
+  state?: string;
+  /** Of townsfolk who live by their needs: their `CurrentStatus` in the Life stream. */
+  status?: string;
+  /** The creature or resource in the world's content. */
+  templateId?: string;
+};
+
+/** What changed of an entity. For one that enters the view, everything. */
+export type EntityPatch = {
+  /** Whole degrees. */
+  direction?: number | null;
+  /** The ids of its buffs and debuffs, when it has any. */
+  effects?: string[] | null;
+  /** Of players: the item template in each slot. */
+  equipment?: Record<string, string> | null;
+  /** Of townsfolk who live by their needs: their `Id` in the Life stream. */
+  guid?: string | null;
+  /** 0 while dead. */
+  health?: number | null;
+  /** Present exactly when the entity enters the view. */
+  id?: string | null;
+  /** Of npcs and objects: the `interactionType`s that it answers. */
+  interactions?: string[] | null;
+  /** Of loot: what lies there. */
+  items?: ItemAmount[] | null;
+  /** `player`; `monster`, `dummy` or `townsfolk`; `loot` or `resource`. */
+  kind?: string | null;
+  /** From 1. */
+  level?: number | null;
+  /** Of players. */
+  mana?: number | null;
+  /** With level, equipment and effects counted in. */
+  maxHealth?: number | null;
+  /** Of players. */
+  maxMana?: number | null;
+  /** Text for people. It may contain anything. */
+  name?: string | null;
+  /** `null` when it has none any more. */
+  order?: Order | null;
+  /** Where it stands. */
+  position?: Position | null;
+  /** Of resource nodes: the gatherings left. */
+  remaining?: number | null;
+  /** `idle`, `dead`, `away`, `chasing`, `returning`, `ready`, `depleted`, … */
+  state?: string | null;
+  /** Of townsfolk who live by their needs: their `CurrentStatus` in the Life stream. */
+  status?: string | null;
+  /** The creature or resource in the world's content. */
+  templateId?: string | null;
+};
+
+/** The kinds of [`Fault`]. */
+export type ErrorCode = "malformed" | "unknown_type" | "rate_limited" | "queue_full";
+
+/** An event's payload. `docs/protocol.md` describes each field. */
+export type GameEvent =
+  | {
+      data: RelayedAction;
+      eventType: "action";
+    }
+  | {
+      data: {
+        damage: number;
+        damageType: string;
+        isCrit: boolean;
+        sourceId: string;
+        targetId: string;
+      };
+      eventType: "damage";
+    }
+  | {
+      data: {
+        amount: number;
+        sourceId: string;
+        targetId: string;
+      };
+      eventType: "heal";
+    }
+  | {
+      data: {
+        killerId: string;
+        targetId: string;
+      };
+      eventType: "death";
+    }
+  | {
+      data: {
+        playerId: string;
+        position: Position;
+      };
+      eventType: "respawn";
+    }
+  | {
+      data: {
+        level: number;
+        playerId: string;
+      };
+      eventType: "level_up";
+    }
+  | {
+      data: {
+        items: ItemAmount[];
+        lootId: string;
+        position: Position;
+      };
+      eventType: "loot_drop";
+    }
+  | {
+      data: {
+        channel: string;
+        message: string;
+        name: string;
+        playerId: string;
+      };
+      eventType: "chat";
+    }
+  | {
+      data: ItemAmount;
+      eventType: "item_received";
+    }
+  | {
+      data: {
+        name: string;
+        npcId: string;
+        text: string;
+      };
+      eventType: "dialogue";
+    }
+  | {
+      data: {
+        name: string;
+        npcId: string;
+        offers: ShopOffer[];
+      };
+      eventType: "shop";
+    }
+  | {
+      data: {
+        questId: string;
+      };
+      eventType: "quest_started";
+    }
+  | {
+      data: {
+        current: number;
+        objectiveIndex: number;
+        questId: string;
+        target: number;
+      };
+      eventType: "quest_progress";
+    }
+  | {
+      data: {
+        questId: string;
+      };
+      eventType: "quest_completed";
+    };
+
+/** Why a message never reached a tick. */
+export type Fault = {
+  /** When the message was an intent with a readable id. */
+  clientIntentId?: string;
+  /** For programs. */
+  code: ErrorCode;
+  /** For people. */
+  message: string;
+};
+
+/** Everything in view. */
+export type FullPayload = {
+  /** The answers to this client's intents. */
+  confirmations?: Confirmation[];
+  /** Monsters and townsfolk. */
+  npcs: Entity[];
+  /** Loot and resource nodes. */
+  objects: Entity[];
+  /** With the viewer. */
+  players: Entity[];
+  /** What only the viewer sees. */
+  self: Own;
+  /** Time, weather and place. */
+  world: Surroundings;
+};
+
+export type Hash = string;
+
+/** A number with two decimals, held exactly as a count of hundredths. */
+export type Hundredths = number;
+
+/** A wish. */
+export type Intent = {
+  /** Comes back in the answer, and keeps an intent that is sent again from running again. */
+  clientIntentId?: string;
+  /** What is wished. */
+  payload: Action;
+  /** The intent fails with `wrong_zone` anywhere else. */
+  zoneId?: string;
+};
+
+/** Something done with an npc or an object. */
+export type Interact = {
+  /** With `trade`: what to buy. */
+  buy?: Deal;
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** What to do. */
+  interactionType: InteractionType;
+  /** With `trade`: what to sell. */
+  sell?: Deal;
+  /** With whom or what. */
+  targetId: string;
+};
+
+/** What can be done with an npc or an object. */
+export type InteractionType = "talk" | "trade" | "gather" | "pickup";
+
+/** Something done with an item. */
+export type InventoryAction = {
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** A stack's id or a template's. */
+  itemId: string;
+  /** How many to drop. Without it, the whole stack. */
+  quantity?: number;
+  /** What to do. */
+  subAction: SubAction;
+  /** The slot of the bag: needed by `move`, and a wish with `unequip`. */
+  targetSlot?: number;
+};
+
+/** One slot of a bag. */
+export type InventoryStack = {
+  /** The stack's own id. */
+  itemId: string;
+  /** At least 1. */
+  quantity: number;
+  /** From 0. */
+  slot: number;
+  /** What it is a stack of. */
+  templateId: string;
+};
+
+/** Some of an item. Gold is so many of the world's currency. */
+export type ItemAmount = {
+  /** The item's template. */
+  id: string;
+  /** How many. */
+  quantity: number;
+};
+
+/** The server walks the character straight toward a position, sliding along walls. */
+export type Move = {
+  /** Where the character faces, in degrees. Without it, the way that it walks. */
+  direction?: number;
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** Where the player wishes to be. */
+  position: Position;
+};
+
+/** How far one objective has come. */
+export type ObjectiveProgress = {
+  /** At most `target`. */
+  current: number;
+  /** What meets it. */
+  target: number;
+};
+
+/** A walk. It stays after arrival, and then moves nothing. */
+export type Order = {
+  /** Units a second. */
+  speed: Hundredths;
+  /** Where it leads. */
+  target: Position;
+};
+
+/** A snapshot's `self`. */
+export type Own = {
+  /** The tick at which each skill, item or resource is ready again. Ready ones are left out. */
+  cooldowns: Record<string, number>;
+  /** What is worn, by slot. It is not in the bag meanwhile. */
+  equipment: Record<string, WornItem>;
+  /** In total. */
+  experience: number;
+  /** The purse. */
+  gold: number;
+  /** The bag's stacks, by slot. */
+  inventory: InventoryStack[];
+  /** Rewards that arrive as soon as there is room. */
+  owed: ItemAmount[];
+  /** Started and completed quests, by id. */
+  quests: QuestEntry[];
+  /** The skills known, the basic attack first. */
+  skills: string[];
+  /** With level, equipment and effects counted in. */
+  stats: OwnStats;
+};
+
+/** A delta's `self`. A present field replaces the old one whole. */
+export type OwnPatch = {
+  /** The tick at which each skill, item or resource is ready again. Ready ones are left out. */
+  cooldowns?: Record<string, number>;
+  /** What is worn, by slot. It is not in the bag meanwhile. */
+  equipment?: Record<string, WornItem>;
+  /** In total. */
+  experience?: number;
+  /** The purse. */
+  gold?: number;
+  /** The bag's stacks, by slot. */
+  inventory?: InventoryStack[];
+  /** Rewards that arrive as soon as there is room. */
+  owed?: ItemAmount[];
+  /** Started and completed quests, by id. */
+  quests?: QuestEntry[];
+  /** The skills known, the basic attack first. */
+  skills?: string[];
+  /** With level, equipment and effects counted in. */
+  stats?: OwnStats;
+};
+
+/** A character's private numbers. */
+export type OwnStats = {
+  /** Damage taken is multiplied by 100 / (100 + armour). */
+  armour: number;
+  /** The chance of a critical hit. */
+  critPercent: number;
+  /** Units a second. */
+  moveSpeed: Hundredths;
+  /** Adds to damage. */
+  power: number;
+};
+
+/** Who came. */
+export type PlayerJoin = {
+  /** Its name. */
+  name: string;
+  /** The character. */
+  playerId: string;
+  /** Where it appeared. */
+  position: Position;
+};
+
+/** Who went. */
+export type PlayerLeave = {
+  /** The character. */
+  playerId: string;
+  /** `disconnected`. */
+  reason: string;
+};
+
+/** A point of a zone. A unit is one tile. */
+export type Position = {
+  /** Grows to the right. */
+  x: Hundredths;
+  /** Grows downward. */
+  y: Hundredths;
+};
+
+/** One quest of a character. */
+export type QuestEntry = {
+  /** In the content's order. */
+  objectives: ObjectiveProgress[];
+  /** Which quest. */
+  questId: string;
+  /** `active`, `ready` (to hand in) or `completed`. */
+  status: string;
+};
+
+/** A validated intent, stamped, with its public arguments. */
+export type RelayedAction = {
+  /** `move`, `attack`, `useSkill`, `interact` or `inventory`. */
+  action: string;
+  /** Who acted. */
+  characterId: string;
+  /** Of `interact`. */
+  interactionType?: string;
+  /** Where the server had the character then. */
+  position: Position;
+  /** The intent's place in history. */
+  serverTruth: ServerTruth;
+  /** Of attacks and skills. */
+  skillId?: string;
+  /** Of `inventory`. */
+  subAction?: string;
+  /** The point that a move or a skill was aimed at. */
+  target?: Position;
+  /** Whom it was aimed at. */
+  targetId?: string;
+};
+
+/** The last snapshot that a client saw. */
+export type Resume = {
+  /** Its hash, as it was written. */
+  stateHash: string;
+  /** Its tick. */
+  tickId: number;
+  /** Its zone. */
+  zoneId?: string;
+};
+
+/** A verdict on a tick and its hash. */
+export type ResumeStatus = "matched" | "diverged" | "unknown";
+
+/** How a client's last snapshot compares with the zone's history. */
+export type Resumed = {
+  /** The verdict. */
+  status: ResumeStatus;
+};
+
+/** Anything that the server may send. */
+export type ServerMessage =
+  | {
+      payload: Welcome;
+      tickId: number;
+      type: "welcome";
+    }
+  | (Snapshot & {
+      type: "snapshot";
+    })
+  | {
+      payload: GameEvent;
+      tickId: number;
+      type: "event";
+    }
+  | {
+      payload: PlayerJoin;
+      tickId: number;
+      type: "player_join";
+    }
+  | {
+      payload: PlayerLeave;
+      tickId: number;
+      type: "player_leave";
+    }
+  | {
+      heldMs: number;
+      payload?: unknown;
+      tickId: number;
+      type: "pong";
+    }
+  | {
+      payload: Resumed;
+      type: "resumed";
+    }
+  | {
+      payload: Summary;
+      type: "causal_catchup_summary";
+    }
+  | {
+      payload: Fault;
+      type: "error";
+    };
+
+/** An intent's place in a zone's history. */
+export type ServerTruth = {
+  /** Covers actor, tick, order, action and data. */
+  canonicalIntentHash: Hash;
+  /** Counts the zone's intents. */
+  logicalIndex: number;
+  /** Counts the tick's intents, from 0. */
+  receivedOrder: number;
+  /** When it ran. */
+  tickId: number;
+};
+
+/** One line of a shop's list. */
+export type ShopOffer = {
+  /** The item's template. */
+  itemId: string;
+  /** What the next one costs. */
+  price: number;
+  /** What the shop pays for the next one. */
+  sellPrice: number;
+  /** Absent when it never runs out. */
+  stock?: number;
+};
+
+/** The viewer's part of one tick. */
+export type Snapshot = {
+  /** In full snapshots. When it changes, so has the content served over HTTP. */
+  contentHash?: Hash;
+  /** Everything, or what changed. */
+  payload: SnapshotPayload;
+  /** Of the tick before. */
+  previousStateHash: Hash;
+  /** The tick before. */
+  previousTickId: number;
+  /** Names this point in the zone's history. */
+  stateHash: Hash;
+  /** Belongs to the zone. */
+  tickId: number;
+  /** At least once a second: covers what the client should now hold. */
+  viewHash?: Hash;
+  /** In full snapshots. */
+  zoneId?: string;
+};
+
+/** A delta has the field `delta`. */
+export type SnapshotPayload = DeltaPayload | FullPayload;
+
+/** What can be done with an item. */
+export type SubAction = "equip" | "unequip" | "move" | "drop" | "use";
+
+/** The most significant of what a player missed. */
+export type Summary = {
+  /** At most 64. */
+  eventCount: number;
+  /** By tick, then significance (highest first), then id. */
+  events: SummaryEvent[];
+  /** `null` when there are no events. */
+  firstTick?: number | null;
+  /** `null` when there are no events. */
+  lastTick?: number | null;
+  /** Always true: nothing here may change a client's game state. */
+  sideChannelOnly: boolean;
+  /** Covers the events' hashes, in order. */
+  summaryHash: Hash;
+};
+
+/** One thing that a player missed. */
+export type SummaryEvent = {
+  /** `x:y`. */
+  chunkKey: string;
+  /** Covers the event's id, tick, type and payload hash. */
+  eventHash: Hash;
+  /** The same in every summary that has this event. */
+  eventId: string;
+  /** Covers what happened. */
+  payloadHash: Hash;
+  /** The smallest region around it, or else the zone. */
+  regionId: string;
+  /** From 0 to 1000. */
+  significancePerMille: number;
+  /** A line for people. It may contain players' names. */
+  text: string;
+  /** When it happened. */
+  tick: number;
+  /** `resource_depleted`, `combat_result`, `quest_completed`, … */
+  type: string;
+};
+
+/** A snapshot's `world`. A delta that has it has all of it. */
+export type Surroundings = {
+  /** The viewer's chunk, of 64 by 64 units. */
+  chunkX: number;
+  /** The viewer's chunk. */
+  chunkY: number;
+  /** From 0 to 23. */
+  hour: number;
+  /** `day` or `night`. */
+  time: string;
+  /** More is within the view radius than the view limit lets the viewer see. */
+  viewLimited: boolean;
+  /** A name from the world's content. */
+  weather: string;
+};
+
+/** A skill, aimed at a target, at a position or at nothing. */
+export type UseSkill = {
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** The centre of an area skill. */
+  position?: Position;
+  /** Which skill. */
+  skillId: string;
+  /** Counts before `position`. */
+  targetId?: string;
+};
+
+/** Who the client is, and what it needs to know before the first snapshot. */
+export type Welcome = {
+  /** Units a second. */
+  moveSpeed: Hundredths;
+  /** The character's name. */
+  name: string;
+  /** The same on every login. */
+  playerId: string;
+  /** The newest version that both sides know. */
+  protocolVersion: number;
+  /** Given as `token`, it logs in as the same character. */
+  sessionToken: string;
+  /** Ticks in a second. */
+  tickRate: number;
+  /** The most entities that a snapshot shows: the nearest. */
+  viewLimit: number;
+  /** Units. */
+  viewRadius: Hundredths;
+  /** Where the character is. */
+  zoneId: string;
+};
+
+/** One piece of equipment. */
+export type WornItem = {
+  /** The id that it had, and will have again, in the bag. */
+  itemId: string;
+  /** What it is. */
+  templateId: string;
+};

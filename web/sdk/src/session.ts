@@ -1,0 +1,407 @@
+/** One player's stay in a world, across connections: the state, the events and raw intents. */
+import { BinaryCodec } from "./codec/binary.js";
+import { type Codec, jsonCodec } from "./codec/codec.js";
+import { type Content, fetchContent, fetchMap, type ZoneMap } from "./content.js";
+import { Cooldowns } from "./cooldowns.js";
+import { Emitter } from "./emitter.js";
+import { type Cast, type GameEvents, isServerEvent } from "./events.js";
+import { Intents, type Outcome, type PendingIntent } from "./intents.js";
+import { Interpolation } from "./interpolation.js";
+import {
+  type ConnectionError,
+  Link,
+  type ReconnectOptions,
+  type Status,
+  socketUrl,
+} from "./link.js";
+import { Meter, type NetworkStats } from "./meter.js";
+import { Prediction } from "./prediction.js";
+import type {
+  Action,
+  ClientMessage,
+  Entity,
+  GameEvent,
+  Own,
+  Position,
+  ServerMessage,
+  Snapshot,
+  Surroundings,
+  Welcome,
+} from "./protocol.js";
+import { type Changes, View } from "./view.js";
+import { strideLength } from "./walk.js";
+
+export interface ConnectOptions {
+  /** A new guest's name. */
+  name?: string;
+  /** An earlier `game.token`, to play the same character. */
+  token?: string;
+  /** Default `binary`. */
+  codec?: "json" | "binary";
+  /** Default `snapshot`. */
+  sync?: "snapshot" | "relay";
+  reconnect?: ReconnectOptions;
+}
+
+const PROTOCOL_VERSION = "1";
+const HEARTBEAT_MS = 1000;
+/** The server allows one `resume` a second. */
+const RESUME_GAP_MS = 1200;
+
+export class Session extends Emitter<GameEvents> {
+  // `open` resolves only when these are set, and nobody has the session before that.
+  /** The world's public content. It is replaced when the server's changes: see the event `world`. */
+  content!: Content;
+  /** The current zone's map. It is replaced likewise. */
+  map!: ZoneMap;
+  /** The player's own character, as the server last showed it. */
+  player!: Entity;
+  private welcome!: Welcome;
+  private prediction!: Prediction;
+  private interpolation!: Interpolation;
+  private cooldowns!: Cooldowns;
+
+  private readonly link: Link;
+  private readonly view = new View();
+  private readonly intents = new Intents();
+  private readonly meter = new Meter();
+  private readonly clientId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  private codec: Codec = jsonCodec;
+  private heartbeat: ReturnType<typeof setInterval> | undefined;
+  private resumeAskedMs = Number.NEGATIVE_INFINITY;
+  private isUnsound = false;
+  private loaded = { zoneId: "", contentHash: "" };
+  private isLoading = false;
+  private opening: { resolve(): void; reject(error: unknown): void } | undefined;
+  /** A summary can arrive before `connect` returns, and so before anyone listens. */
+  private earlyCatchup: GameEvents["catchup"] | undefined;
+
+  protected constructor(
+    private readonly server: string | URL,
+    private readonly options: ConnectOptions,
+    Socket: typeof WebSocket,
+  ) {
+    super();
+    this.link = new Link(
+      Socket,
+      {
+        address: () => this.beginConnection(),
+        receive: (frame) => {
+          this.meter.countFrame(frame);
+          for (const message of this.codec.decode(frame)) {
+            if (this.status !== "closed") this.receive(message);
+          }
+        },
+        statusChanged: (status, cause) => this.statusChanged(status, cause),
+      },
+      options.reconnect ?? {},
+    );
+  }
+
+  get status(): Status {
+    return this.link.status;
+  }
+
+  /** Logs in as this character again. Keep it secret. */
+  get token(): string {
+    return this.welcome.sessionToken;
+  }
+
+  get tickId(): number {
+    return this.view.tickId;
+  }
+
+  get tickMs(): number {
+    return 1000 / this.welcome.tickRate;
+  }
+
+  get stateHash(): string {
+    return this.view.stateHash;
+  }
+
+  /** All that the player sees, itself included. An entity is replaced when it changes. */
+  get entities(): ReadonlyMap<string, Entity> {
+    return this.view.entities;
+  }
+
+  /** What only the player knows: bag, gold, quests and so on. */
+  get self(): Own {
+    return this.view.self;
+  }
+
+  /** The time of day and the weather. */
+  get world(): Surroundings {
+    return this.view.world;
+  }
+
+  get stats(): Readonly<NetworkStats> {
+    return this.meter.stats;
+  }
+
+  /** Where to draw an entity now: predicted for the player, and interpolated for the rest. */
+  positionOf(entity: Entity): Position {
+    const nowMs = performance.now();
+    if (entity.id === this.player.id) return this.prediction.position(nowMs);
+    return this.interpolation.position(entity.id, nowMs) ?? entity.position;
+  }
+
+  /** Until a skill, item or kind of resource is ready. It may be late but is never early. */
+  cooldownMs(id: string): number {
+    return this.cooldowns.remainingMs(id, performance.now());
+  }
+
+  /** Sends any intent. The promise never rejects: a refusal is an outcome like any other. */
+  act(action: Action): Promise<Outcome> {
+    if (this.status === "closed") return Promise.resolve(failure("", "closed"));
+    if (action.action === "move" && this.status !== "online") {
+      const moves = this.intents.all().filter((intent) => intent.action.action === "move");
+      for (const { id } of moves) this.settle(failure(id, "superseded"));
+    }
+    if (this.intents.isFull) return Promise.resolve(failure("", "queue_full"));
+
+    const [intent, outcome] = this.intents.add(structuredClone(action), this.view.zoneId);
+    const cast = this.castOf(action);
+    const cooldownId = cast?.skillId ?? this.cooldownOf(action);
+    if (cooldownId !== undefined) {
+      const ticks = cast ? this.content.skills[cast.skillId]?.cooldownTicks : undefined;
+      this.cooldowns.expect(intent.id, cooldownId, ticks ?? 1);
+    }
+    if (this.status === "online") this.transmit(intent);
+    if (cast) this.emit("cast", { ...cast, intentId: intent.id });
+    return outcome;
+  }
+
+  /** Says something to all who see the player. False when offline: chat is not sent again. */
+  chat(message: string): boolean {
+    return this.send({ type: "chat", payload: { message } });
+  }
+
+  /** Leaves for good. Unanswered intents resolve with the reason `closed`. */
+  close(): void {
+    this.link.close();
+  }
+
+  protected open(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.opening = { resolve, reject };
+      this.link.open();
+      this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS);
+    });
+  }
+
+  protected stepEnd(): Position {
+    return this.prediction.stepEnd(performance.now());
+  }
+
+  private beginConnection(): { url: URL; protocols: string[] } {
+    const { name, codec = "binary", sync = "snapshot" } = this.options;
+    const token = this.welcome?.sessionToken ?? this.options.token;
+    this.codec = codec === "binary" ? new BinaryCodec() : jsonCodec;
+    const url = socketUrl(this.server, "/ws");
+    const query = { v: PROTOCOL_VERSION, client: this.clientId, codec, sync };
+    url.search = String(new URLSearchParams({ ...query, ...(name && !token && { name }) }));
+    // Unlike a query, a subprotocol stays out of proxies' logs.
+    return { url, protocols: token ? ["truetick", `token.${token}`] : [] };
+  }
+
+  private statusChanged(status: Status, cause?: ConnectionError): void {
+    if (status === "online") {
+      for (const intent of this.intents.all()) this.transmit(intent);
+    } else {
+      this.prediction?.halt();
+    }
+    if (status === "closed") {
+      clearInterval(this.heartbeat);
+      for (const { id } of this.intents.all()) this.settle(failure(id, "closed"));
+      this.opening?.reject(cause);
+    }
+    this.emit("status", status, cause);
+  }
+
+  private send(message: ClientMessage): boolean {
+    return this.link.send(this.codec.encode(message));
+  }
+
+  private transmit({ id, action, zoneId }: PendingIntent): void {
+    this.send({ type: "intent", clientIntentId: id, zoneId, payload: action });
+    if (action.action === "move" && this.player.state !== "dead") {
+      this.prediction.order(id, action.data.position, performance.now());
+    }
+  }
+
+  private beat(): void {
+    const nowMs = performance.now();
+    this.meter.endPeriod(nowMs);
+    if (this.status !== "online") return;
+    this.send({ type: "ping", payload: nowMs });
+    this.loadWorld();
+  }
+
+  private askToResume(): void {
+    const { tickId, stateHash, zoneId } = this.view;
+    this.resumeAskedMs = performance.now();
+    this.send({ type: "resume", payload: { tickId, stateHash, zoneId } });
+  }
+
+  private receive(message: ServerMessage): void {
+    switch (message.type) {
+      case "welcome":
+        this.welcome = message.payload;
+        if (this.status === "reconnecting") this.askToResume();
+        break;
+      case "snapshot":
+        this.receiveSnapshot(message);
+        break;
+      case "event":
+        this.receiveEvent(message.payload);
+        break;
+      case "player_join":
+        this.emit("player_join", message.payload);
+        break;
+      case "player_leave":
+        this.emit("player_leave", message.payload);
+        break;
+      case "pong":
+        if (typeof message.payload !== "number") break;
+        this.meter.countRoundTrip(performance.now() - message.payload - message.heldMs);
+        break;
+      case "resumed":
+        this.emit("resumed", message.payload.status);
+        break;
+      case "causal_catchup_summary":
+        if (this.opening) this.earlyCatchup = [message.payload];
+        else this.emit("catchup", message.payload);
+        break;
+      case "error":
+        if (!message.payload.clientIntentId) this.emit("fault", message.payload);
+        else this.settle(failure(message.payload.clientIntentId, message.payload.code));
+        break;
+    }
+  }
+
+  private receiveSnapshot(snapshot: Snapshot): void {
+    const nowMs = performance.now();
+    const { view } = this;
+    const { tickRate, playerId } = this.welcome;
+    const oldZoneId = view.zoneId;
+    const isRelay = this.options.sync === "relay";
+    const changes = view.fold(snapshot, { isRelay, tickRate, walls: this.prediction?.walls });
+    this.player = view.entities.get(playerId) ?? this.player;
+    this.prediction ??= new Prediction(this.player.position, this.tickMs, nowMs);
+    this.interpolation ??= new Interpolation(this.tickMs);
+    this.cooldowns ??= new Cooldowns(this.tickMs);
+
+    const confirmations = snapshot.payload.confirmations ?? [];
+    for (const { clientIntentId, success, serverTruth } of confirmations) {
+      this.prediction.settle(clientIntentId, success ? serverTruth.tickId : undefined);
+    }
+    if (view.zoneId !== oldZoneId) this.prediction.walls = undefined;
+    if (view.zoneId !== oldZoneId || this.player.state === "dead") this.prediction.halt();
+    const length = strideLength(view.self.stats.moveSpeed, tickRate);
+    this.prediction.reconcile(view.tickId, this.player.position, length, nowMs);
+    this.meter.countError(this.prediction.error);
+    this.interpolation.record(view.tickId, view.entities.values(), changes.corrections, nowMs);
+    this.cooldowns.sync(view.tickId, view.self.cooldowns, nowMs);
+
+    if (!("delta" in snapshot.payload)) {
+      this.isUnsound = false;
+      this.loadWorld();
+    }
+    if (snapshot.viewHash !== undefined) this.meter.stats.hashesChecked += 1;
+    this.repair(changes.isSound, nowMs);
+    for (const confirmation of confirmations) this.settle(confirmation);
+    this.link.markOnline();
+    this.announce(changes);
+  }
+
+  private repair(isSound: boolean, nowMs: number): void {
+    if (!isSound && !this.isUnsound) {
+      this.isUnsound = true;
+      this.meter.stats.desyncs += 1;
+      this.emit("desync", this.view.tickId);
+    }
+    if (this.isUnsound && nowMs - this.resumeAskedMs >= RESUME_GAP_MS) this.askToResume();
+  }
+
+  private announce({ entered, changed, left }: Changes): void {
+    for (const entity of left) this.emit("leave", entity);
+    for (const entity of entered) this.emit("enter", entity);
+    for (const [entity, before] of changed) this.emit("change", entity, before);
+    this.emit("tick", this.view.tickId);
+  }
+
+  private receiveEvent(event: GameEvent): void {
+    // A later server's event must not pass for one of the SDK's own.
+    if (isServerEvent(event.eventType)) this.emit(event.eventType, ...([event.data] as never));
+    this.emit("event", event);
+    if (event.eventType !== "action" || event.data.characterId === this.player.id) return;
+    const { characterId, action, skillId, targetId, target } = event.data;
+    if (!this.opening && (action === "attack" || action === "useSkill")) {
+      const skill = skillId ?? this.content.basicAttack;
+      this.emit("cast", { characterId, skillId: skill, targetId, position: target });
+    }
+  }
+
+  private settle(outcome: Outcome): void {
+    const intent = this.intents.take(outcome.clientIntentId);
+    if (!intent) return;
+    if (!outcome.success) this.prediction.settle(intent.id, undefined);
+    this.cooldowns.settle(intent.id, outcome);
+    intent.resolve(outcome);
+    const cast = outcome.success ? undefined : this.castOf(intent.action);
+    if (cast) this.emit("cast_cancelled", { ...cast, intentId: intent.id }, outcome);
+  }
+
+  private castOf({ action, data }: Action): Cast | undefined {
+    if (action !== "attack" && action !== "useSkill") return undefined;
+    return {
+      characterId: this.player.id,
+      skillId: data.skillId ?? this.content.basicAttack,
+      targetId: data.targetId,
+      position: action === "useSkill" ? data.position : undefined,
+    };
+  }
+
+  private cooldownOf({ action, data }: Action): string | undefined {
+    if (action === "interact" && data.interactionType === "gather") {
+      return this.entities.get(data.targetId)?.templateId;
+    }
+    if (action !== "inventory" || data.subAction !== "use") return undefined;
+    return this.self.inventory.find((it) => it.itemId === data.itemId)?.templateId ?? data.itemId;
+  }
+
+  /** Fetches the content and the map if they changed. After a failure, each heartbeat tries again. */
+  private async loadWorld(): Promise<void> {
+    const { zoneId, contentHash } = this.view;
+    const isCurrent = this.loaded.zoneId === zoneId && this.loaded.contentHash === contentHash;
+    if (isCurrent || this.isLoading) return;
+    this.isLoading = true;
+    try {
+      const fetched = await Promise.all([fetchContent(this.server), fetchMap(this.server, zoneId)]);
+      [this.content, this.map] = fetched;
+      this.loaded = { zoneId, contentHash };
+      if (zoneId === this.view.zoneId) this.prediction.walls = this.map.walls;
+      this.emit("world");
+      this.finishOpening();
+    } catch (error) {
+      this.opening?.reject(error);
+      if (this.opening) this.close();
+    } finally {
+      this.isLoading = false;
+    }
+  }
+
+  private finishOpening(): void {
+    this.opening?.resolve();
+    this.opening = undefined;
+    const summary = this.earlyCatchup;
+    this.earlyCatchup = undefined;
+    if (summary) setTimeout(() => this.emit("catchup", ...summary));
+  }
+}
+
+const failure = (clientIntentId: string, reason: string): Outcome => ({
+  clientIntentId,
+  success: false,
+  reason,
+});

@@ -1,0 +1,145 @@
+/** What the server says that this player sees: snapshots folded together. It has no clock. */
+import type {
+  DeltaPayload,
+  Entity,
+  EntityPatch,
+  FullPayload,
+  Own,
+  Position,
+  Snapshot,
+  Surroundings,
+} from "./protocol.js";
+import { viewHash } from "./view-hash.js";
+import { isSamePoint, stride, strideLength, toHundredths, toUnits } from "./walk.js";
+import type { Walls } from "./walls.js";
+
+/** What one snapshot did to the view. */
+export interface Changes {
+  entered: Entity[];
+  changed: [entity: Entity, before: Entity][];
+  left: Entity[];
+  /** In relay mode, how far the server's positions were from those walked here. */
+  corrections: Map<string, Position>;
+  /** False when the view is not what the server thinks it is. */
+  isSound: boolean;
+}
+
+export interface WalkRules {
+  isRelay: boolean;
+  tickRate: number;
+  /** Absent while the map loads. Relayed walkers then stand until their next positions. */
+  walls: Walls | undefined;
+}
+
+/** Entities and `self` are replaced and never edited, so `===` tells whether one changed. */
+export class View {
+  readonly entities = new Map<string, Entity>();
+  tickId = 0;
+  stateHash = "";
+  zoneId = "";
+  contentHash = "";
+  self: Own = {
+    inventory: [],
+    equipment: {},
+    gold: 0,
+    experience: 0,
+    cooldowns: {},
+    quests: [],
+    skills: [],
+    owed: [],
+    stats: { power: 0, armour: 0, critPercent: 0, moveSpeed: 0 },
+  };
+  world: Surroundings = {
+    time: "",
+    hour: 0,
+    weather: "",
+    chunkX: 0,
+    chunkY: 0,
+    viewLimited: false,
+  };
+
+  fold(snapshot: Snapshot, rules: WalkRules): Changes {
+    const { payload } = snapshot;
+    const before = new Map(this.entities);
+    const changes: Changes = {
+      entered: [],
+      changed: [],
+      left: [],
+      corrections: new Map(),
+      isSound: true,
+    };
+    let withPositions = true;
+    if ("delta" in payload) {
+      changes.isSound = payload.previousStateHash === this.stateHash;
+      this.patch(payload, rules, changes);
+      withPositions = !rules.isRelay || payload.positions !== undefined;
+    } else {
+      this.replace(payload, before);
+    }
+    this.tickId = snapshot.tickId;
+    this.stateHash = snapshot.stateHash;
+    this.zoneId = snapshot.zoneId ?? this.zoneId;
+    this.contentHash = snapshot.contentHash ?? this.contentHash;
+
+    for (const [id, entity] of this.entities) {
+      const old = before.get(id);
+      if (!old) changes.entered.push(entity);
+      else if (old !== entity) changes.changed.push([entity, old]);
+    }
+    changes.left = [...before.values()].filter(({ id }) => !this.entities.has(id));
+    if (snapshot.viewHash !== undefined) {
+      const ours = viewHash(this.entities.values(), this.self, this.world, withPositions);
+      changes.isSound &&= ours === snapshot.viewHash;
+    }
+    return changes;
+  }
+
+  private replace(full: FullPayload, before: Map<string, Entity>): void {
+    this.entities.clear();
+    for (const entity of [...full.players, ...full.npcs, ...full.objects]) {
+      const old = before.get(entity.id);
+      this.entities.set(entity.id, old && isSameEntity(old, entity) ? old : entity);
+    }
+    this.self = full.self;
+    this.world = full.world;
+  }
+
+  private patch({ delta, positions }: DeltaPayload, rules: WalkRules, changes: Changes): void {
+    for (const id of delta.removed ?? []) this.entities.delete(id);
+    const patches = { ...delta.players, ...delta.npcs, ...delta.objects };
+    for (const [id, patch] of Object.entries(patches)) {
+      const old = patch.id === undefined ? this.entities.get(id) : {};
+      if (old) this.entities.set(id, patched(old, patch));
+      else changes.isSound = false;
+    }
+    if (delta.self) this.self = { ...this.self, ...delta.self };
+    if (delta.world) this.world = delta.world;
+    if (!rules.isRelay) return;
+
+    for (const [id, entity] of this.entities) {
+      let position = patches[id]?.position ? entity.position : walked(entity, rules);
+      const truth = positions?.[id];
+      if (truth && !isSamePoint(position, { x: truth[0], y: truth[1] })) {
+        changes.corrections.set(id, { x: truth[0] - position.x, y: truth[1] - position.y });
+        position = { x: truth[0], y: truth[1] };
+      }
+      if (!isSamePoint(position, entity.position)) this.entities.set(id, { ...entity, position });
+    }
+  }
+}
+
+function patched(old: Partial<Entity>, patch: EntityPatch): Entity {
+  const fields = Object.entries({ ...old, ...patch });
+  return Object.fromEntries(fields.filter(([, value]) => value !== null)) as Entity;
+}
+
+function walked({ position, order }: Entity, { walls, tickRate }: WalkRules): Position {
+  if (!order || !walls) return position;
+  const length = strideLength(order.speed, tickRate);
+  return toUnits(stride(walls, toHundredths(position), toHundredths(order.target), length));
+}
+
+function isSameEntity(a: Entity, b: Entity): boolean {
+  const names = Object.keys({ ...a, ...b }) as (keyof Entity)[];
+  return names.every((name) => JSON.stringify(a[name]) === JSON.stringify(b[name]));
+}
