@@ -1,0 +1,32 @@
+use std::path::PathBuf;
+use truetick_sim::{EntityId, Tick, UnknownZone};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Trying again may help. The write that failed may have happened all the same.
+    #[error("the store failed: {0}")]
+    Unavailable(String),
+    #[error("the store is damaged: {0}")]
+    Damaged(String),
+    #[error(
+        "{what} has version {found}, and this truetick knows only up to {known}: \
+         use the newer truetick that wrote it. Nothing was changed"
+    )]
+    Newer { what: &'static str, found: u32, known: u32 },
+    #[error("another truetick server is using {}", .0.display())]
+    InUse(PathBuf),
+    #[error("{} holds no truetick world", .0.display())]
+    NoWorld(PathBuf),
+    #[error(
+        "tick {0} does not follow the stored history: is another server writing to this store?"
+    )]
+    Conflict(Tick),
+    #[error("{0} is not stored as offline")]
+    NotOffline(EntityId),
+    #[error("tick {tick} is the first that differs: {how}")]
+    Mismatch { tick: Tick, how: String },
+    #[error("{0}, but the stored world is in it")]
+    ZoneGone(#[from] UnknownZone),
+}

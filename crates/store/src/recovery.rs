@@ -1,0 +1,147 @@
+//! Brings a zone back: the newest sound checkpoint, and then the journal's tail or else its ledger.
+
+use crate::contract::{CheckpointInfo, Store, ZoneNumber};
+use crate::error::{Error, Result};
+use crate::format::{decode_news, encode_checkpoint};
+use crate::replay::{each_row, restore, run_again};
+use std::sync::Arc;
+use truetick_sim::content::Content;
+use truetick_sim::{LedgerRecovery, News, RULES_VERSION, Saved, Tick, World};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// The store had no such zone.
+    Fresh,
+    /// So many ticks were run again, and the hash chain goes on.
+    Journal { ticks: u64 },
+    /// Possessions and progress are whole, positions and timers stepped back, and a new chain starts.
+    Ledger { ticks: u64 },
+}
+
+pub struct Recovered {
+    pub saved: Saved,
+    /// What it was running on. `None` when that is not known, or cannot be read by these rules.
+    pub content: Option<Arc<Content>>,
+    pub route: Route,
+}
+
+/// Writes nothing. `None` when the store has no such zone.
+pub fn recover(store: &mut impl Store, zone: ZoneNumber) -> Result<Option<Recovered>> {
+    let (checkpoints, last) = (store.checkpoints(zone)?, store.last_tick(zone)?);
+    if let Some(found) =
+        checkpoints.iter().map(|(info, _)| info.rules).find(|rules| *rules > RULES_VERSION)
+    {
+        return Err(Error::Newer {
+            what: "the stored world's rule set",
+            found,
+            known: RULES_VERSION,
+        });
+    }
+    let mut first_damage = None;
+    for (info, _) in checkpoints.into_iter().rev() {
+        match from_checkpoint(store, info, last) {
+            Err(Error::Damaged(cause)) => {
+                tracing::error!(
+                    "cannot recover from the checkpoint at tick {}: {cause}",
+                    info.tick
+                );
+                first_damage.get_or_insert(cause);
+            }
+            result => return result.map(Some),
+        }
+    }
+    match first_damage {
+        Some(cause) => Err(Error::Damaged(format!("{cause}. Restore a backup"))),
+        None if last > Tick(0) => {
+            Err(Error::Damaged("it has ticks and no checkpoint. Restore a backup".into()))
+        }
+        None => Ok(None),
+    }
+}
+
+fn from_checkpoint(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Result<Recovered> {
+    let (tail, ticks) = (info.tick.after(1)..=last, last.since(info.tick));
+    if info.rules == RULES_VERSION {
+        match by_journal(store, info, last) {
+            Ok(world) => {
+                let content = Some(world.content().clone());
+                return Ok(Recovered {
+                    saved: world.save(),
+                    content,
+                    route: Route::Journal { ticks },
+                });
+            }
+            Err(error @ Error::Mismatch { .. }) => {
+                tracing::error!("{error}; recovering by the ledger instead")
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let mut recovery = LedgerRecovery::new(store.checkpoint(info)?.decode_state()?);
+    let mut chain = info.chain;
+    each_row(store, info.zone, tail, |_, row| {
+        let (counters, images) = row.decode_images()?;
+        recovery.apply(row.tick, row.hash, counters, images);
+        chain = chain.max(row.chain);
+        Ok(())
+    })?;
+    let mut saved = recovery.finish();
+    saved.head.chain = chain + 1;
+    Ok(Recovered { saved, content: None, route: Route::Ledger { ticks } })
+}
+
+fn by_journal(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Result<World> {
+    let secret = store.secret()?;
+    let mut world = restore(store, info, secret)?;
+    each_row(store, info.zone, info.tick.after(1)..=last, |_, row| {
+        if (row.rules, row.chain) != (info.rules, info.chain) {
+            return Err(Error::Mismatch {
+                tick: row.tick,
+                how: "it was written under other rules".into(),
+            });
+        }
+        run_again(&mut world, &row).map(drop)
+    })?;
+    Ok(world)
+}
+
+/// Recovers the first zone or founds it, ready to tick. The world may be on older content than
+/// `content`: the caller then patches it.
+pub fn start(store: &mut impl Store, content: &Arc<Content>, now: u64) -> Result<(World, Route)> {
+    let fresh = || Recovered {
+        saved: Saved::empty(content.start_zone.clone(), 0),
+        content: None,
+        route: Route::Fresh,
+    };
+    let Recovered { saved, content: stored, route } = recover(store, 0)?.unwrap_or_else(fresh);
+    if !content.zones.contains_key(&saved.head.zone) {
+        return Err(truetick_sim::UnknownZone(saved.head.zone).into());
+    }
+    let content = stored.unwrap_or_else(|| content.clone());
+    // A new chain needs its origin, and a server that keeps crashing must not lengthen the tail.
+    if route != (Route::Journal { ticks: 0 }) {
+        store.save_checkpoint(&encode_checkpoint(&saved, &content, now)?)?;
+    }
+    Ok((World::restore(saved, content, store.secret()?)?, route))
+}
+
+/// The hash and news of each of the newest `count` ticks, oldest first.
+pub fn each_headline(
+    store: &mut impl Store,
+    world: &World,
+    count: usize,
+    mut visit: impl FnMut(Tick, u64, &[News]),
+) -> Result<()> {
+    let head = world.head();
+    let headlines =
+        store.headlines(head.zone_number, Tick((head.tick.0 + 1).saturating_sub(count as u64)))?;
+    if headlines.is_empty() {
+        visit(head.tick, head.hash, &[]);
+    }
+    for (tick, hash, news) in headlines {
+        // News is only for display, so its loss is no reason to stay down.
+        let news = decode_news(tick, &news).inspect_err(|error| tracing::error!("{error}"));
+        visit(tick, hash, &news.unwrap_or_default());
+    }
+    Ok(())
+}

@@ -1,0 +1,137 @@
+//! Runs stored ticks again, and compares what comes out with what was stored.
+
+use crate::contract::{CheckpointInfo, Store, TickRow, ZoneNumber};
+use crate::error::{Error, Result};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use truetick_sim::{Input, Outcome, RULES_VERSION, Secret, Tick, World};
+
+const ROWS_AT_A_TIME: usize = 256;
+
+/// Reads each of these ticks, and fails if one is missing or damaged.
+pub(crate) fn each_row<S: Store>(
+    store: &mut S,
+    zone: ZoneNumber,
+    ticks: RangeInclusive<Tick>,
+    mut visit: impl FnMut(&mut S, TickRow) -> Result<()>,
+) -> Result<()> {
+    let (mut next, last) = ticks.into_inner();
+    while next <= last {
+        let rows = store.ticks(zone, next, ROWS_AT_A_TIME)?;
+        let missing = |tick| Error::Damaged(format!("tick {tick} is missing from the journal"));
+        if rows.is_empty() {
+            return Err(missing(next));
+        }
+        for row in rows.into_iter().take(last.since(next) as usize + 1) {
+            if row.tick != next {
+                return Err(missing(next));
+            }
+            row.verify()?;
+            visit(store, row)?;
+            next = next.after(1);
+        }
+    }
+    Ok(())
+}
+
+/// The checkpoint must be of today's rules.
+pub(crate) fn restore(
+    store: &mut impl Store,
+    info: CheckpointInfo,
+    secret: Secret,
+) -> Result<World> {
+    let checkpoint = store.checkpoint(info)?;
+    let saved = checkpoint.decode_state()?;
+    if !saved.hash_agrees() {
+        return Err(Error::Mismatch {
+            tick: info.tick,
+            how: "its checkpoint hashes differently".into(),
+        });
+    }
+    Ok(World::restore(saved, Arc::new(checkpoint.decode_content()?), secret)?)
+}
+
+pub(crate) fn run_again(world: &mut World, row: &TickRow) -> Result<(Vec<Input>, Outcome)> {
+    let inputs = row.decode_inputs()?;
+    let outcome = world.step(&inputs);
+    let how = if outcome.hash != row.hash {
+        format!("its hash was {:#018x} and comes out as {:#018x}", row.hash, outcome.hash)
+    } else if outcome.ledger.transfers != row.decode_transfers()? {
+        "its ledger comes out differently".into()
+    } else {
+        return Ok((inputs, outcome));
+    };
+    Err(Error::Mismatch { tick: row.tick, how })
+}
+
+/// From the oldest checkpoint to the newest tick. The first is a state, not a tick to run.
+pub fn kept_ticks(store: &mut impl Store, zone: ZoneNumber) -> Result<RangeInclusive<Tick>> {
+    let oldest = store.checkpoints(zone)?.first().map(|(info, _)| info.tick);
+    Ok(oldest.ok_or_else(|| Error::Damaged("it has no checkpoint".into()))?
+        ..=store.last_tick(zone)?)
+}
+
+#[derive(Default)]
+pub struct Replayed {
+    /// How many ticks of the window were run and agreed.
+    pub verified: u64,
+    /// Stretches of the window that other rules wrote.
+    pub unverifiable: Vec<RangeInclusive<Tick>>,
+    /// At the window's last tick, unless that is unverifiable.
+    pub world: Option<World>,
+}
+
+/// Stops at the first tick that differs. The window must lie within [`kept_ticks`].
+pub fn replay(
+    store: &mut impl Store,
+    zone: ZoneNumber,
+    window: RangeInclusive<Tick>,
+    mut visit: impl FnMut(&[Input], &Outcome),
+) -> Result<Replayed> {
+    let secret = store.secret()?;
+    let checkpoints: Vec<_> = store.checkpoints(zone)?.into_iter().map(|(info, _)| info).collect();
+    let before = checkpoints.iter().rfind(|info| info.tick < *window.start());
+    let Some(&first) = before.or(checkpoints.first()) else { return Ok(Replayed::default()) };
+    let usable = |tick, chain| {
+        let from = checkpoints.partition_point(|info| (info.tick, info.chain) < (tick, chain));
+        checkpoints
+            .get(from)
+            .copied()
+            .filter(|it| (it.tick, it.chain, it.rules) == (tick, chain, RULES_VERSION))
+    };
+    let world =
+        usable(first.tick, first.chain).map(|info| restore(store, info, secret)).transpose()?;
+    let mut replayed = Replayed { world, ..Replayed::default() };
+
+    each_row(store, zone, first.tick.after(1)..=*window.end(), |store, row| {
+        let follows = |world: &World| row.rules == RULES_VERSION && world.head().chain == row.chain;
+        if !replayed.world.as_ref().is_some_and(follows) {
+            let origin =
+                usable(Tick(row.tick.0 - 1), row.chain).filter(|_| row.rules == RULES_VERSION);
+            replayed.world = origin.map(|info| restore(store, info, secret)).transpose()?;
+        }
+        let Some(world) = &mut replayed.world else {
+            match replayed.unverifiable.last_mut() {
+                _ if !window.contains(&row.tick) => {}
+                Some(run) if run.end().after(1) == row.tick => *run = *run.start()..=row.tick,
+                _ => replayed.unverifiable.push(row.tick..=row.tick),
+            }
+            return Ok(());
+        };
+        let (inputs, outcome) = run_again(world, &row)?;
+        if let Some(info) = usable(row.tick, row.chain)
+            && store.checkpoint(info)?.decode_state()? != world.save()
+        {
+            return Err(Error::Mismatch {
+                tick: row.tick,
+                how: "its checkpoint holds another world".into(),
+            });
+        }
+        if window.contains(&row.tick) {
+            replayed.verified += 1;
+            visit(&inputs, &outcome);
+        }
+        Ok(())
+    })?;
+    Ok(replayed)
+}
