@@ -1,0 +1,50 @@
+//! `truetick audit`.
+
+use super::{Data, ZONE};
+use anyhow::ensure;
+use serde_json::{Value, json};
+use truetick_store::Total;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    data: Data,
+    /// Print the totals and the discrepancies as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let audit = truetick_store::audit(&mut args.data.read()?, ZONE)?;
+    let totals = audit.totals.iter().map(|(good, total)| (good.to_string(), *total));
+    let discrepancies: Vec<_> = audit.discrepancies.iter().map(ToString::to_string).collect();
+    if args.json {
+        let row = |(good, Total { created, destroyed, held })| {
+            (good, json!({ "created": created, "destroyed": destroyed, "held": held }))
+        };
+        let totals: Value = totals.map(row).collect();
+        let (tick, characters) = (audit.tick, audit.characters);
+        println!(
+            "{}",
+            json!({ "tick": tick, "characters": characters, "totals": totals, "discrepancies": discrepancies })
+        );
+    } else {
+        println!("{:<24} {:>12} {:>12} {:>12}", "", "created", "destroyed", "held");
+        for (good, Total { created, destroyed, held }) in totals {
+            println!("{good:<24} {created:>12} {destroyed:>12} {held:>12}");
+        }
+        if audit.is_clean() {
+            println!(
+                "The ledger agrees with the world and all {} characters at tick {}.",
+                audit.characters, audit.tick
+            );
+        }
+    }
+    ensure!(
+        audit.is_clean(),
+        "the ledger does not add up at tick {}:\n{}",
+        audit.tick,
+        discrepancies.join("\n")
+    );
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! `truetick new` and `truetick check`: making and reading world folders.
+
+use anyhow::{Context, ensure};
+use std::fs;
+use std::path::{Path, PathBuf};
+use truetick_content::WorldPack;
+
+#[derive(clap::Args)]
+pub(super) struct NewArgs {
+    /// The folder to make. It must be new or empty
+    dir: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(super) struct CheckArgs {
+    /// A world folder, or a .tmx, .tmj or .json map
+    path: PathBuf,
+    /// Print what was read as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Without a folder, the starter world.
+pub(super) fn load(folder: Option<&Path>) -> anyhow::Result<WorldPack> {
+    let pack = folder.map_or_else(truetick_content::load_starter, truetick_content::load_dir)?;
+    pack.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    Ok(pack)
+}
+
+pub(super) fn new(NewArgs { dir }: &NewArgs) -> anyhow::Result<()> {
+    let is_free = fs::read_dir(dir).map_or(!dir.exists(), |mut entries| entries.next().is_none());
+    ensure!(is_free, "{} exists and is not an empty folder", dir.display());
+    for (name, bytes) in truetick_content::starter_files() {
+        let path = dir.join(name);
+        let written =
+            fs::create_dir_all(path.parent().unwrap_or(dir)).and_then(|()| fs::write(&path, bytes));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    load(Some(dir))?;
+    println!("Made {0}. Run it with: truetick serve {0}", dir.display());
+    Ok(())
+}
+
+pub(super) fn check(CheckArgs { path, json }: &CheckArgs) -> anyhow::Result<()> {
+    let summary = if path.is_file() {
+        serde_json::to_value(truetick_content::check_map(path)?)?
+    } else {
+        let content = load(Some(path))?.content;
+        serde_json::json!({
+            "zones": content.zones.len(),
+            "items": content.items.len(),
+            "skills": content.skills.len(),
+            "creatures": content.creatures.len(),
+            "quests": content.quests.len(),
+        })
+    };
+    if *json {
+        println!("{summary}");
+    } else {
+        let figures = summary
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| format!("{name} {value}"));
+        println!("{} is sound: {}", path.display(), figures.collect::<Vec<_>>().join(", "));
+    }
+    Ok(())
+}

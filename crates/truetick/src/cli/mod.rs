@@ -1,0 +1,83 @@
+//! The command line.
+
+mod audit;
+mod folder;
+mod replay;
+mod serve;
+mod trace;
+
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use truetick_store::{Sqlite, ZoneNumber};
+
+/// A server runs the zone that its store was founded with.
+const ZONE: ZoneNumber = 0;
+
+/// A server for persistent online worlds. With no command, it serves the starter world.
+#[derive(Parser)]
+#[command(name = "truetick", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a world
+    Serve(serve::Args),
+    /// Make a world folder from the starter world
+    New(folder::NewArgs),
+    /// Check a world folder, or one Tiled map
+    Check(folder::CheckArgs),
+    /// Run stored history again and compare every hash
+    Replay(replay::Args),
+    /// Follow an item, or a character's gold, through the ledger
+    Trace(trace::Args),
+    /// Prove that the ledger adds up to what the world and its characters hold
+    Audit(audit::Args),
+    /// Copy a world, running or not, to a new data folder
+    Backup {
+        #[command(flatten)]
+        data: Data,
+        /// The folder to make
+        destination: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct Data {
+    /// The folder that the world is stored in
+    #[arg(
+        long = "data",
+        env = "TRUETICK_DATA",
+        value_name = "DIR",
+        default_value = "./truetick-data"
+    )]
+    folder: PathBuf,
+}
+
+impl Data {
+    fn read(&self) -> truetick_store::Result<Sqlite> {
+        Sqlite::read(&self.folder)
+    }
+}
+
+pub(crate) fn run() -> anyhow::Result<ExitCode> {
+    let serve_by_default = || Command::Serve(serve::Args::parse_from(["truetick"]));
+    match Cli::parse().command.unwrap_or_else(serve_by_default) {
+        Command::Replay(args) => return replay::run(&args),
+        Command::Serve(args) => serve::run(args)?,
+        Command::New(args) => folder::new(&args)?,
+        Command::Check(args) => folder::check(&args)?,
+        Command::Trace(args) => trace::run(&args)?,
+        Command::Audit(args) => audit::run(&args)?,
+        Command::Backup { data, destination } => {
+            Sqlite::back_up(&data.folder, &destination)?;
+            let last =
+                truetick_store::kept_ticks(&mut Sqlite::read(&destination)?, ZONE)?.into_inner().1;
+            println!("Copied the world as of tick {last} to {}", destination.display());
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

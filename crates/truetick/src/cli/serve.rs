@@ -1,0 +1,66 @@
+//! `truetick serve`.
+
+use super::{Data, folder};
+use crate::server::{self, Settings};
+use clap::{Parser, value_parser};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use truetick_sim::TICKS_PER_SECOND;
+use truetick_store::Retention;
+
+#[derive(Parser)]
+pub(super) struct Args {
+    /// The world folder. Without it, the starter world
+    #[arg(env = "TRUETICK_WORLD")]
+    world: Option<PathBuf>,
+    /// Where players connect
+    #[arg(long, env = "TRUETICK_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:3000")]
+    listen: String,
+    /// Where spectators get the Life stream, or `off`
+    #[arg(
+        long,
+        env = "TRUETICK_LIFE_LISTEN",
+        value_name = "ADDRESS",
+        default_value = "127.0.0.1:5050"
+    )]
+    life_listen: String,
+    #[command(flatten)]
+    data: Data,
+    /// Fix a new store's secret, for tests. Whoever knows it can foresee every roll
+    #[arg(long, env = "TRUETICK_SEED")]
+    seed: Option<u64>,
+    /// Opens /metrics to whoever gives it as a Bearer token
+    #[arg(long, env = "TRUETICK_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    admin_token: Option<String>,
+    /// Threads that read and write sockets [default: one for each core]
+    #[arg(long, env = "TRUETICK_IO_THREADS", value_name = "COUNT")]
+    io_threads: Option<NonZeroUsize>,
+    /// Time between checkpoints, which is the most that a recovery runs again
+    #[arg(long, env = "TRUETICK_CHECKPOINT_SECONDS", value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = value_parser!(u32).range(1..=3600))]
+    checkpoint_seconds: u32,
+    /// The most history to keep for replay, by size
+    #[arg(long, env = "TRUETICK_KEEP_MEGABYTES", value_name = "MB", default_value_t = 1024)]
+    keep_megabytes: u32,
+    /// The most history to keep for replay, by age
+    #[arg(long, env = "TRUETICK_KEEP_HOURS", value_name = "HOURS", default_value_t = 168)]
+    keep_hours: u32,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<()> {
+    let pack = folder::load(args.world.as_deref())?;
+    let cores = || std::thread::available_parallelism().ok();
+    let settings = Settings {
+        listen: args.listen,
+        data: args.data.folder,
+        seed: args.seed,
+        admin_token: args.admin_token.filter(|token| !token.is_empty()),
+        io_threads: args.io_threads.or_else(cores).map_or(1, NonZeroUsize::get),
+        checkpoint_ticks: args.checkpoint_seconds * TICKS_PER_SECOND,
+        retention: Retention {
+            max_bytes: u64::from(args.keep_megabytes) << 20,
+            max_age_seconds: u64::from(args.keep_hours) * 3600,
+        },
+    };
+    server::serve(pack, settings)
+}

@@ -1,0 +1,53 @@
+//! Answers a WebSocket handshake, and takes the bare socket back from the HTTP server.
+
+use super::Failure;
+use anyhow::anyhow;
+use axum::body::Body;
+use axum::extract::Request;
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::response::Response;
+use hyper_util::rt::TokioIo;
+use hyper_util::server::conn::auto::upgrade::downcast;
+use tokio::net::TcpStream;
+
+const SUBPROTOCOL: &str = "truetick";
+const TOKEN_PREFIX: &str = "token.";
+
+/// A socket, and what HTTP had already read from it past the handshake.
+pub(super) type Upgraded = (TcpStream, Vec<u8>);
+
+fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
+    let lists = headers
+        .get_all(header::SEC_WEBSOCKET_PROTOCOL)
+        .iter()
+        .filter_map(|list| list.to_str().ok());
+    lists.flat_map(|list| list.split(',')).map(str::trim)
+}
+
+/// From a header or a subprotocol, neither of which ends up in a proxy's log as a query does.
+pub(super) fn token(headers: &HeaderMap) -> Option<String> {
+    let offered =
+        || subprotocols(headers).find_map(|it| it.strip_prefix(TOKEN_PREFIX)).map(str::to_owned);
+    super::bearer_token(headers).or_else(offered)
+}
+
+/// The response, and the socket once the response has gone out.
+pub(super) fn accept(
+    mut request: Request,
+) -> Result<(Response, impl Future<Output = anyhow::Result<Upgraded>>), Failure> {
+    let mut response =
+        tungstenite::handshake::server::create_response_with_body(&request, Body::empty).map_err(
+            |error| Failure::bad_request(format!("this path takes a WebSocket: {error}")),
+        )?;
+    if subprotocols(request.headers()).any(|it| it == SUBPROTOCOL) {
+        response
+            .headers_mut()
+            .insert(header::SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static(SUBPROTOCOL));
+    }
+    let upgrading = hyper::upgrade::on(&mut request);
+    Ok((response, async {
+        let parts = downcast::<TokioIo<TcpStream>>(upgrading.await?)
+            .map_err(|_| anyhow!("not a TCP socket"))?;
+        Ok((parts.io.into_inner(), parts.read_buf.to_vec()))
+    }))
+}

@@ -1,0 +1,65 @@
+//! What the server's threads tell each other without a channel.
+
+use super::metrics::Metrics;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+use truetick_zone::Hashes;
+
+/// Longer than an unwatched world waits between commits.
+const STALLED_AFTER_MS: u64 = 3_000;
+
+pub(super) struct Status {
+    /// Of committed ticks only.
+    pub hashes: Hashes,
+    pub metrics: Metrics,
+    began: Instant,
+    published_at_ms: AtomicU64,
+    is_store_failing: AtomicBool,
+    is_stopping: AtomicBool,
+}
+
+impl Status {
+    pub(super) fn new(hashes: Hashes) -> Self {
+        Self {
+            hashes,
+            metrics: Metrics::new(),
+            began: Instant::now(),
+            published_at_ms: AtomicU64::new(0),
+            is_store_failing: AtomicBool::new(false),
+            is_stopping: AtomicBool::new(false),
+        }
+    }
+
+    /// The zone's clock.
+    pub(super) fn now_ms(&self) -> u64 {
+        self.began.elapsed().as_millis() as u64
+    }
+
+    pub(super) fn note_published(&self) {
+        self.published_at_ms.store(self.now_ms(), Relaxed);
+    }
+
+    /// Returns whether that is a change.
+    pub(super) fn set_store_failing(&self, is_failing: bool) -> bool {
+        self.is_store_failing.swap(is_failing, Relaxed) != is_failing
+    }
+
+    /// Why players cannot join now, as a code and a sentence.
+    pub(super) fn trouble(&self) -> Option<(&'static str, &'static str)> {
+        if self.is_store_failing.load(Relaxed) {
+            Some(("store_failing", "the store is failing, and the world is paused"))
+        } else if self.now_ms() > self.published_at_ms.load(Relaxed) + STALLED_AFTER_MS {
+            Some(("stalled", "no tick has been committed for seconds"))
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn stop(&self) {
+        self.is_stopping.store(true, Relaxed);
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Relaxed)
+    }
+}
