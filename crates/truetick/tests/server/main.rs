@@ -1,0 +1,5 @@
+//! The real binary, over real sockets.
+
+#![cfg(unix)]
+
+mod harness;
