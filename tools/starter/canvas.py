@@ -67,6 +67,18 @@ class Canvas:
             x, y = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
             self.box(round(x), round(y), width, 1, colour)
 
+    def stamp(self, rows: str, key: dict[str, Colour], left: int, top: int) -> None:
+        """Rows of letters, parted by spaces. A full stop leaves its pixel alone."""
+        for y, row in enumerate(rows.split()):
+            for x, letter in enumerate(row):
+                if letter != ".":
+                    self.put(left + x, top + y, key[letter])
+
+    def doubled(self) -> "Canvas":
+        copy = Canvas(2 * self.width, 2 * self.height)
+        copy.pixels = [self.get(x // 2, y // 2) for x, y in copy.points()]
+        return copy
+
     def outline(self, colour: Colour) -> None:
         def touches(x: int, y: int) -> bool:
             return any(self.get(x + dx, y + dy) for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)))

@@ -1,4 +1,4 @@
-"""Draws the starter world's map and tileset into crates/content/starter/maps."""
+"""Draws the starter world's map, tileset and sprites into crates/content/starter."""
 
 import argparse
 import sys
@@ -8,14 +8,18 @@ from pathlib import Path
 
 import layout_town
 import layout_wilds
+import sprites
 import tiled_json
 from canvas import png_content
 from tilemap import TileMap
 from tileset import Tileset
 
-MAPS = Path(__file__).resolve().parents[2] / "crates/content/starter/maps"
+STARTER = Path(__file__).resolve().parents[2] / "crates/content/starter"
+MAPS = STARTER / "maps"
+ART = STARTER / "art"
 MAP_NAME = "vale.tmj"
 IMAGE_NAME = "tiles.png"
+SPRITES_NAME = "sprites.png"
 
 
 def lay_out() -> TileMap:
@@ -40,10 +44,13 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="only fail if the files are stale")
     only_check = parser.parse_args().check
     world = lay_out()
+    sprite_sheet, sprite_index = sprites.pack(SPRITES_NAME)
     stale = 0
     for path, fresh, content in (
         (MAPS / MAP_NAME, tiled_json.encode(world, IMAGE_NAME), tiled_json.content),
         (MAPS / IMAGE_NAME, world.tileset.sheet.png(), png_content),
+        (ART / SPRITES_NAME, sprite_sheet.png(), png_content),
+        (ART / "sprites.json", sprite_index, bytes),
     ):
         if is_current(path, fresh, content):
             continue
@@ -51,6 +58,7 @@ def main() -> int:
             print(f"{path} is stale: run python3 tools/starter/generate.py", file=sys.stderr)
             stale += 1
         else:
+            path.parent.mkdir(exist_ok=True)
             path.write_bytes(fresh)
             print(f"wrote {path}")
     return 1 if stale else 0
