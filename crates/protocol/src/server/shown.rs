@@ -198,7 +198,10 @@ impl Shown {
             }
             out.extend_from_slice(self.cache.binary.get_or_init(|| {
                 let mut bytes = Vec::new();
-                self.traits.changes_since(&Traits::default()).write(&mut bytes);
+                let mut whole = self.traits.changes_since(&Traits::default());
+                // An entity that enters has a name even when that is empty, as in JSON.
+                whole.name.get_or_insert_default();
+                whole.write(&mut bytes);
                 bytes.into()
             }));
         });

@@ -1,0 +1,6 @@
+//! The SDK, through its public API.
+
+mod folding;
+mod harness;
+mod sessions;
+mod walking;

@@ -1,0 +1,115 @@
+//! Whatever a client can say arrives unchanged in both codecs.
+
+use crate::harness::seeded;
+use proptest::option::of;
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::json;
+use truetick_protocol::*;
+
+/// With the binary codec's words and prefixes, and what merely looks like them.
+fn id() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "\\PC{0,16}",
+        "(player-|npc-|loot-|resource-node-)[0+1-9][0-9]{0,20}",
+        "move|idle|\\{\\}|player-",
+    ]
+}
+
+fn position() -> impl Strategy<Value = Position> {
+    let axis = || prop_oneof![0..409_600, any::<i32>(), Just(i32::MIN), Just(i32::MAX)];
+    (axis(), axis()).prop_map(|(x, y)| Position::from_hundredths(x, y))
+}
+
+fn interact() -> impl Strategy<Value = Action> {
+    use InteractionType::*;
+    let deal = (id(), any::<[Option<i64>; 3]>()).prop_map(
+        |(item_id, [quantity, max_price, min_price])| Deal {
+            item_id,
+            quantity,
+            max_price,
+            min_price,
+        },
+    );
+    (id(), select(&[Talk, Trade, Gather, Pickup]), of(deal), any::<bool>(), of(position()))
+        .prop_map(|(target_id, interaction_type, deal, is_buying, from)| {
+            let (buy, sell) = if is_buying { (deal, None) } else { (None, deal) };
+            Action::Interact(Interact { target_id, interaction_type, buy, sell, from })
+        })
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    use SubAction::{Drop, Equip, Unequip, Use};
+    let sub_actions = select(&[Equip, Unequip, SubAction::Move, Drop, Use]);
+    prop_oneof![
+        3 => (position(), of(0..360), of(position())).prop_map(|(position, degrees, from)| {
+            Action::Move(Move { position, direction: degrees.map(f64::from), from })
+        }),
+        1 => (id(), of(id()), of(position())).prop_map(|(target_id, skill_id, from)| {
+            Action::Attack(Attack { target_id, skill_id, from })
+        }),
+        1 => (id(), of(id()), of(position())).prop_map(|(skill_id, target_id, position)| {
+            Action::UseSkill(UseSkill { skill_id, target_id, position, from: None })
+        }),
+        1 => interact(),
+        1 => (sub_actions, id(), any::<(i64, Option<i64>)>()).prop_map(
+            |(sub_action, item_id, (slot, quantity))| {
+                let target_slot = Some(slot);
+                Action::Inventory(Inventory { sub_action, item_id, target_slot, quantity, from: None })
+            }
+        ),
+    ]
+}
+
+pub(crate) fn message() -> impl Strategy<Value = ClientMessage> {
+    prop_oneof![
+        5 => (of(id()), of(id()), action()).prop_map(|(client_intent_id, zone_id, payload)| {
+            ClientMessage::Intent(Intent { client_intent_id, zone_id, payload })
+        }),
+        1 => ("!.{0,499}", of("local")).prop_map(|(message, channel)| {
+            ClientMessage::Chat { payload: Chat { message, channel } }
+        }),
+        1 => of(any::<i64>()).prop_map(|sent| {
+            ClientMessage::Ping { payload: sent.map(|sent| json!({ "sent": sent })) }
+        }),
+        1 => (any::<(u64, u64)>(), of(id())).prop_map(|((tick_id, hash), zone_id)| {
+            let state_hash = Hash(hash).to_string();
+            ClientMessage::Resume { payload: Resume { tick_id, state_hash, zone_id } }
+        }),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn messages_round_trip(message in message()) {
+        let (text, bytes) = (message.to_json(), message.to_binary());
+        prop_assert_eq!(ClientMessage::from_json(text.as_bytes()), Ok(message.clone()));
+        prop_assert_eq!(ClientMessage::from_binary(&bytes), Ok(message));
+    }
+}
+
+#[test]
+fn a_binary_move_has_the_documented_bytes() {
+    let position = Position::from_hundredths(100, -1);
+    let message = ClientMessage::Intent(Intent {
+        client_intent_id: Some("a".into()),
+        zone_id: None,
+        payload: Action::Move(Move { position, direction: Some(-90.2), from: None }),
+    });
+    assert_eq!(message.to_binary(), [2, 3, 4, b'a', 0xc8, 1, 1, 0x8e, 2]);
+}
+
+#[test]
+fn a_price_limit_beside_the_deal_holds_too() {
+    let data = json!({
+        "targetId": "npc-1", "interactionType": "trade", "buy": { "itemId": "sword" }, "maxPrice": 9,
+    });
+    let text = json!({ "type": "intent", "payload": { "action": "interact", "data": data } });
+    let message = ClientMessage::from_json(text.to_string().as_bytes());
+    let Ok(ClientMessage::Intent(Intent { payload: Action::Interact(trade), .. })) = message else {
+        panic!("{message:?}")
+    };
+    assert_eq!(trade.buy.unwrap().max_price, Some(9));
+}

@@ -1,0 +1,7 @@
+//! The codecs, through the crate's public API.
+
+mod bad_input;
+mod client_messages;
+mod harness;
+mod histories;
+mod view_hash;
