@@ -1,0 +1,121 @@
+//! The figures of a run.
+
+use super::Args;
+use super::bots::{Sight, Totals};
+use super::metrics::Metrics;
+use super::process::Usage;
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+/// Everything that is counted, at one moment.
+pub(super) struct Sample {
+    pub(super) at: Instant,
+    pub(super) metrics: Metrics,
+    pub(super) server: Usage,
+    pub(super) load: Usage,
+    pub(super) bots: Totals,
+}
+
+pub(super) struct Run {
+    /// The server before anyone joined.
+    pub(super) idle: Usage,
+    pub(super) joining: Duration,
+    pub(super) before: Sample,
+    pub(super) after: Sample,
+    pub(super) sight: Sight,
+}
+
+type Figures = Vec<(&'static str, Value)>;
+
+/// What could not be measured is `null`.
+fn round(value: f64, digits: i32) -> Value {
+    let scale = 10_f64.powi(digits);
+    if digits == 0 && value.is_finite() {
+        json!(value.round() as i64)
+    } else {
+        json!((value * scale).round() / scale)
+    }
+}
+
+fn figures(args: &Args, Run { idle, joining, before, after, sight }: &Run) -> Result<Figures> {
+    let (players, seconds) = (f64::from(args.players), (after.at - before.at).as_secs_f64());
+    let rise = |name| after.metrics.rise_since(&before.metrics, name);
+    let milliseconds = |name, quantile| {
+        let seconds = after.metrics.quantile_since(&before.metrics, name, quantile);
+        seconds.map(|seconds| round(seconds * 1000.0, 2))
+    };
+    let per_player_second = |count: f64| count / players / seconds;
+    let received = |count: fn(&Totals) -> u64| (count(&after.bots) - count(&before.bots)) as f64;
+    let per_probe_snapshot = |count: u64| round(count as f64 / sight.snapshots as f64, 0);
+
+    let ticks = rise("truetick_ticks_total")?;
+    ensure!(ticks > 0.0, "the server ran no tick while it was measured");
+    let cpu = after.server.cpu_seconds_since(&before.server);
+    let kernel = after.server.system_seconds - before.server.system_seconds;
+    let in_view = rise("truetick_visible_total")? / rise("truetick_views_total")?;
+    Ok(vec![
+        ("peer", json!("truetick")),
+        ("workload", json!(args.scenario.name())),
+        ("players", json!(args.players)),
+        ("codec", json!(args.codec)),
+        ("cpu_us_per_player_tick", round(cpu * 1e6 / players / ticks, 1)),
+        ("bytes_per_player_s", round(per_player_second(received(|it| it.bytes)), 0)),
+        ("tick_p50_ms", milliseconds("truetick_tick_seconds", 0.5)?),
+        ("tick_p99_ms", milliseconds("truetick_tick_seconds", 0.99)?),
+        ("commit_p50_ms", milliseconds("truetick_commit_seconds", 0.5)?),
+        ("commit_p99_ms", milliseconds("truetick_commit_seconds", 0.99)?),
+        ("updates_per_client_s", round(per_player_second(received(|it| it.snapshots)), 2)),
+        ("rss_kb_per_player", round((after.server.rss_kb - idle.rss_kb) / players, 1)),
+        ("rss_mb", round(after.server.rss_kb / 1024.0, 1)),
+        ("idle_rss_mb", round(idle.rss_kb / 1024.0, 1)),
+        ("server_core_share", round(cpu / seconds, 2)),
+        ("server_kernel_share", round(kernel / cpu, 2)),
+        ("server_wait_share", round(after.server.wait_seconds_since(&before.server) / seconds, 2)),
+        ("load_core_share", round(after.load.cpu_seconds_since(&before.load) / seconds, 2)),
+        ("moves_per_player_s", round(per_player_second(rise("truetick_intents_total")?), 2)),
+        ("others_in_view", round(in_view - 1.0, 1)),
+        ("sdk_others_seen", per_probe_snapshot(sight.seen)),
+        ("sdk_others_moving", per_probe_snapshot(sight.moved)),
+        ("sdk_farthest", round(sight.farthest_units, 2)),
+        ("sdk_view_hashes_verified", round(received(|it| it.verified), 0)),
+        ("sdk_failed_intents", round(received(|it| it.failed_intents), 0)),
+        ("dropped", json!(after.bots.dropped)),
+        ("join_s", round(joining.as_secs_f64(), 1)),
+        ("ticks", round(ticks, 0)),
+        ("checkpoints", round(rise("truetick_checkpoints_total")?, 0)),
+        ("version", json!(env!("CARGO_PKG_VERSION"))),
+    ])
+}
+
+/// Reasons to distrust the other figures.
+fn doubt(name: &str, value: f64) -> Option<&'static str> {
+    match name {
+        "updates_per_client_s" if value < 9.8 => Some("bytes a second are understated"),
+        "moves_per_player_s" if value < 9.8 => Some("the server ran less than the whole load"),
+        "server_wait_share" if value > 0.05 => Some("tick times include waiting for the core"),
+        "load_core_share" if value > 0.9 => Some("the bots are the limit, not the server"),
+        "dropped" if value > 0.0 => Some("figures for a player count those who were gone"),
+        "checkpoints" if value == 0.0 => Some("their cost is not in the figures"),
+        _ => None,
+    }
+}
+
+pub(super) fn print(args: &Args, run: &Run) -> Result<()> {
+    let figures = figures(args, run)?;
+    for (name, value) in &figures {
+        if let Some(doubt) = value.as_f64().and_then(|value| doubt(name, value)) {
+            eprintln!("warning: {name} is {value}, so {doubt}");
+        }
+    }
+    // By hand, since a JSON map would sort its keys.
+    let lines = figures.iter().map(|(name, value)| match value.as_str() {
+        _ if args.json => format!("\"{name}\":{value}"),
+        Some(text) => format!("{name:26}{text}"),
+        None => format!("{name:26}{value}"),
+    });
+    let lines: Vec<_> = lines.collect();
+    let text = if args.json { format!("{{{}}}", lines.join(",")) } else { lines.join("\n") };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}

@@ -1,0 +1,156 @@
+//! The server under test. Dropping it ends its process and removes its folder.
+
+use super::metrics::Metrics;
+use super::{interrupt, process};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+use tempfile::TempDir;
+
+/// For starting, answering and stopping.
+const PATIENCE: Duration = Duration::from_secs(30);
+const MAX_ANSWER_BYTES: u64 = 16 << 20;
+
+pub(super) struct Server {
+    child: Child,
+    port: u16,
+    admin_token: String,
+    _folder: TempDir,
+}
+
+impl Server {
+    pub(super) fn start(
+        world_toml: &str,
+        keep_data: Option<&Path>,
+        checkpoint_seconds: u32,
+    ) -> Result<Self> {
+        let folder = scratch_folder()?;
+        let world = folder.path().join("world");
+        fs::create_dir(&world)?;
+        fs::write(world.join("world.toml"), world_toml)?;
+        let data = keep_data.map_or_else(|| folder.path().join("data"), Path::to_owned);
+        prepare_data_folder(&data)?;
+        let random = || getrandom::u64().map_err(|error| anyhow!("no randomness: {error}"));
+        let admin_token = format!("{:016x}{:016x}", random()?, random()?);
+
+        let mut command = Command::new(env::current_exe()?);
+        // The user's own settings could point the bots at a real world's store.
+        for (name, _) in env::vars_os() {
+            if name.to_string_lossy().starts_with("TRUETICK_") {
+                command.env_remove(name);
+            }
+        }
+        command.env("TRUETICK_ADMIN_TOKEN", &admin_token);
+        command.arg("serve").arg(&world).arg("--data").arg(&data);
+        command.args(["--listen", "127.0.0.1:0", "--life-listen", "off", "--seed", "1"]);
+        command.args(["--checkpoint-seconds", &checkpoint_seconds.to_string()]);
+        let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+        let child = child.context("cannot start the server")?;
+        let mut server = Self { child, port: 0, admin_token, _folder: folder };
+        server.port = server.read_port()?;
+        server.wait_until_healthy()?;
+        Ok(server)
+    }
+
+    fn read_port(&mut self) -> Result<u16> {
+        let output = BufReader::new(self.child.stdout.take().context("the server has no output")?);
+        let (sender, receiver) = mpsc::sync_channel(1);
+        // It reads to the end, so that the server never waits on a full pipe.
+        thread::spawn(move || {
+            for port in output.lines().map_while(Result::ok).filter_map(|line| port_in(&line)) {
+                let _ = sender.try_send(port);
+            }
+        });
+        receiver.recv_timeout(PATIENCE).map_err(|_| anyhow!("the server did not start"))
+    }
+
+    fn wait_until_healthy(&self) -> Result<()> {
+        let start = Instant::now();
+        while let Err(error) = self.get("/health") {
+            interrupt::check()?;
+            ensure!(start.elapsed() < PATIENCE, error);
+            thread::sleep(Duration::from_millis(50));
+        }
+        Ok(())
+    }
+
+    pub(super) fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(super) fn url(&self) -> String {
+        format!("ws://127.0.0.1:{}", self.port)
+    }
+
+    pub(super) fn metrics(&self) -> Result<Metrics> {
+        Ok(Metrics::parse(&self.get("/metrics").context("cannot read the server's metrics")?))
+    }
+
+    /// HTTP/1.0 has no chunks, so the body simply ends with the connection.
+    fn get(&self, path: &str) -> Result<String> {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port))?;
+        stream.set_read_timeout(Some(PATIENCE))?;
+        let headers = format!("Host: 127.0.0.1\r\nAuthorization: Bearer {}", self.admin_token);
+        stream.write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n\r\n").as_bytes())?;
+        let mut answer = String::new();
+        stream.take(MAX_ANSWER_BYTES).read_to_string(&mut answer)?;
+        let status = answer.split(' ').nth(1).unwrap_or("nothing");
+        ensure!(status == "200", "the server answered {path} with {status}");
+        Ok(answer.split_once("\r\n\r\n").unwrap_or_default().1.to_owned())
+    }
+
+    /// A clean stop, so that kept data ends with a checkpoint.
+    pub(super) fn stop(mut self) -> Result<()> {
+        if let Some(status) = self.child.try_wait()? {
+            bail!("the server ended during the run ({status})");
+        }
+        process::ask_to_stop(&self.child)?;
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            if let Some(status) = self.child.try_wait()? {
+                ensure!(status.success(), "the server did not stop cleanly ({status})");
+                return Ok(());
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
+        bail!("the server did not stop when asked")
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Neither does anything to a process that has already been waited for.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn port_in(line: &str) -> Option<u16> {
+    let (_, rest) = line.split_once("http://127.0.0.1:")?;
+    rest.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
+}
+
+/// Under the cache folder, since the temporary one is often in memory.
+fn scratch_folder() -> Result<TempDir> {
+    let chosen = env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
+    let cache = cache.context("there is no cache folder: set XDG_CACHE_HOME")?;
+    fs::create_dir_all(&cache)
+        .and_then(|()| TempDir::with_prefix_in("truetick-bench-", &cache))
+        .with_context(|| format!("cannot make a folder in {}", cache.display()))
+}
+
+fn prepare_data_folder(data: &Path) -> Result<()> {
+    let shown = data.display();
+    fs::create_dir_all(data).with_context(|| format!("cannot make the folder {shown}"))?;
+    ensure!(fs::read_dir(data)?.next().is_none(), "{shown} is not empty");
+    if process::is_in_memory(data) {
+        eprintln!("warning: {shown} is in memory, so commits cost less than on a disk");
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! A bot that walks between random waypoints, and asks for each step. Lengths are in hundredths.
+
+use super::scenario::Behaviour;
+use truetick_client::Client;
+use truetick_protocol::{Action, Move, Position};
+
+/// One tick at 5 units a second.
+const STRIDE: f64 = 50.0;
+const WAYPOINT_REACH: f64 = 3200.0;
+
+/// The Park-Miller generator: a benchmark of any other server can draw the same numbers.
+pub(super) struct Random(u64);
+
+impl Random {
+    const MODULUS: u64 = 2_147_483_647;
+
+    pub(super) fn new() -> Self {
+        Self(20_240_229)
+    }
+
+    /// Between 0 and 1, and never either.
+    pub(super) fn fraction(&mut self) -> f64 {
+        self.0 = self.0 * 48_271 % Self::MODULUS;
+        self.0 as f64 / Self::MODULUS as f64
+    }
+}
+
+pub(super) struct Walker {
+    side: f64,
+    at: [f64; 2],
+    waypoint: [f64; 2],
+}
+
+impl Walker {
+    pub(super) fn new(start: Position, side: f64, random: &mut Random) -> Self {
+        let at = [start.x.0, start.y.0].map(f64::from);
+        let mut walker = Self { side, at, waypoint: at };
+        walker.pick_waypoint(random);
+        walker
+    }
+
+    /// Nearby, and mirrored at the edges. Waypoints from the whole map would pull everyone to its
+    /// middle; these keep the density uniform.
+    fn pick_waypoint(&mut self, random: &mut Random) {
+        let (side, reach) = (self.side, WAYPOINT_REACH.min(self.side));
+        let near =
+            |at: f64| side - (side - (at + (2.0 * random.fraction() - 1.0) * reach).abs()).abs();
+        self.waypoint = self.at.map(near);
+    }
+
+    fn gap(&self) -> [f64; 2] {
+        [self.waypoint[0] - self.at[0], self.waypoint[1] - self.at[1]]
+    }
+
+    fn step(&mut self, random: &mut Random) -> Move {
+        while self.gap()[0].hypot(self.gap()[1]) < STRIDE {
+            self.pick_waypoint(random);
+        }
+        let angle = self.gap()[1].atan2(self.gap()[0]);
+        self.at = [self.at[0] + STRIDE * angle.cos(), self.at[1] + STRIDE * angle.sin()];
+        let [x, y] = self.at.map(|at| at.round() as i32);
+        let direction = Some(angle.to_degrees().round().rem_euclid(360.0));
+        Move { position: Position::from_hundredths(x, y), direction, from: None }
+    }
+}
+
+impl Behaviour for Walker {
+    fn next_action(&mut self, _: &Client, random: &mut Random) -> Option<Action> {
+        Some(Action::Move(self.step(random)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_walker_takes_whole_strides_and_stays_in_its_square() {
+        let mut random = Random::new();
+        let mut last = Position::from_hundredths(0, 2000);
+        let mut walker = Walker::new(last, 2000.0, &mut random);
+        for _ in 0..10_000 {
+            let at = walker.step(&mut random).position;
+            let length = f64::from(at.x.0 - last.x.0).hypot(f64::from(at.y.0 - last.y.0));
+            assert!((48.5..51.5).contains(&length), "{length}");
+            assert!((0..=2000).contains(&at.x.0) && (0..=2000).contains(&at.y.0), "{at:?}");
+            last = at;
+        }
+    }
+}
