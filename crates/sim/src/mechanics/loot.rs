@@ -81,12 +81,13 @@ pub(crate) fn drop_from_bag(
     let player = world.player(actor)?;
     let is_gold = matches!(item, ItemRef::Template(id) if *id == world.content.rules.currency);
     let (held, usual, lack) = if is_gold {
-        (player.gold, i64::try_from(player.gold).unwrap_or(i64::MAX), Refusal::NotEnoughGold)
+        (player.gold, player.gold.max(1), Refusal::NotEnoughGold)
     } else {
         (player.count(item), player.find(item)?.1.quantity.into(), Refusal::NotEnoughItems)
     };
-    let quantity = holdings::quantity(asked.unwrap_or(usual))?;
-    if held < quantity.into() {
+    // A purse may hold more than any quantity that can be asked for.
+    let quantity = asked.map(holdings::quantity).transpose()?.map_or(usual, u64::from);
+    if held < quantity {
         return Err(lack);
     }
     let mut dropped = player.dropped.clone();
@@ -98,13 +99,13 @@ pub(crate) fn drop_from_bag(
 
     let (id, mut pile) = (world.new_id(Family::Loot), empty_pile(world, Vec::new()));
     if is_gold {
-        pile.gold = quantity.into();
+        pile.gold = quantity;
         holdings::take_gold(world, actor, pile.gold, Place::loose(id), Cause::Dropped);
     } else {
         holdings::take(
             world,
             actor,
-            (item, quantity),
+            (item, quantity as u32),
             Cause::Dropped,
             |world, whole, item, quantity| {
                 let stack = whole.unwrap_or_else(|| world.new_stack_id());
@@ -137,14 +138,13 @@ pub(crate) fn pick_up(world: &mut World, actor: EntityId, id: EntityId) -> Resul
     world.entities.remove(id);
     holdings::give(world, actor, &currency, pile.gold, Place::loose(id), Cause::PickedUp);
     for Stack { id: stack, item, quantity } in pile.stacks {
-        holdings::give(
-            world,
-            actor,
-            &item,
-            quantity.into(),
-            Place::stack(id, stack),
-            Cause::PickedUp,
-        );
+        let mut from = Place::stack(id, stack);
+        // A patch made this item the currency while it lay here, so the stack turns into gold.
+        if item == currency {
+            let good = Good::Item(item.clone());
+            world.record(good, quantity.into(), (from.take(), None), Cause::ContentRemoved);
+        }
+        holdings::give(world, actor, &item, quantity.into(), from, Cause::PickedUp);
     }
     holdings::settle(world, actor);
     Ok(())

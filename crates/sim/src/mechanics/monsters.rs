@@ -2,7 +2,7 @@
 //! sleep, and cost nothing.
 
 use super::{movement, reach, skills, vitals};
-use crate::content::{CreatureTemplate, Role};
+use crate::content::{CreatureTemplate, Role, Skill, Targeting};
 use crate::entity::Mind;
 use crate::geometry::{Area, Distance, Pos};
 use crate::ids::EntityId;
@@ -47,7 +47,9 @@ pub(crate) fn rouse(world: &mut World, id: EntityId) {
 pub(crate) fn retaliate(world: &mut World, id: EntityId, attacker: EntityId) {
     let Ok(creature) = world.creature(id) else { return };
     let template = world.content.creatures.get(&creature.template);
-    if creature.mind == Mind::Idle && template.is_some_and(|it| it.role == Role::Monster) {
+    // Also on its way home, where it would otherwise take blows and never answer.
+    let is_free = !matches!(creature.mind, Mind::Chasing { .. });
+    if is_free && template.is_some_and(|it| it.role == Role::Monster) {
         set_mind(world, id, Mind::Chasing { target: attacker, failed_searches: 0 });
         think_in(world, id, 1);
     }
@@ -155,12 +157,9 @@ impl Thinker<'_> {
         else {
             return self.give_up(world);
         };
-        let skill_ids = &self.template.skills;
-        skill_ids
-            .iter()
-            .any(|skill| skills::cast(world, self.id, skill, Aim::Entity(target)).is_ok());
-        let ranges =
-            skill_ids.iter().filter_map(|id| world.content.skills.get(id)).map(|it| it.range);
+        self.use_a_skill(world, target);
+        let known = self.template.skills.iter().filter_map(|id| world.content.skills.get(id));
+        let ranges = known.map(|skill| self.blast_range(skill).unwrap_or(skill.range));
         let range = ranges.filter(|range| *range > Distance(0)).min().unwrap_or(Distance::units(1));
         let failed_searches = if reach::ensure_entity(world, self.id, target, range).is_ok() {
             movement::halt(world, self.id);
@@ -176,6 +175,26 @@ impl Thinker<'_> {
             creature.mind = Mind::Chasing { target, failed_searches };
         }
         BUSY_THINK_TICKS
+    }
+
+    /// The first that is ready and in range.
+    fn use_a_skill(&self, world: &mut World, target: EntityId) {
+        for id in &self.template.skills {
+            // A blast around the caster is never refused for its range: it would just hit nobody.
+            let blast = world.content.skills.get(id).and_then(|skill| self.blast_range(skill));
+            if blast.is_none_or(|range| reach::ensure_entity(world, self.id, target, range).is_ok())
+                && skills::cast(world, self.id, id, Aim::Entity(target)).is_ok()
+            {
+                return;
+            }
+        }
+    }
+
+    /// How far a blast around the caster reaches beyond its hitbox.
+    fn blast_range(&self, skill: &Skill) -> Option<Distance> {
+        let Targeting::Area(radius) = skill.targeting else { return None };
+        let beyond = Distance(radius.0.saturating_sub(self.template.radius.0));
+        (skill.range == Distance(0)).then_some(beyond)
     }
 
     /// It heals at once, so that nobody wears it down from where it cannot reach.

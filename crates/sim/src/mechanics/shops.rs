@@ -145,7 +145,11 @@ fn set_stock(world: &mut World, id: EntityId, item: &ItemId, count: u32) {
     let Some(Detail::Shop(shop)) = world.entities.edit_durably(id) else { return };
     shop.stock.insert(item.clone(), count);
     let template = shop.template.clone();
-    let ticks = world.content.shops.get(&template).map_or(0, |template| template.restock_ticks);
+    start_restocking(world, id, &template);
+}
+
+fn start_restocking(world: &mut World, id: EntityId, template: &ShopId) {
+    let ticks = world.content.shops.get(template).map_or(0, |template| template.restock_ticks);
     if ticks > 0 {
         world.entities.wake_by(id, world.tick().after(ticks));
     }
@@ -183,4 +187,6 @@ pub(crate) fn open(world: &mut World, template: &ShopId) {
         id,
         |shop, offer| if shop.stock.contains_key(&offer.item) { 0 } else { u32::MAX },
     );
+    // Only a change of stock sets the timer, and a shop that is sold out sees none.
+    start_restocking(world, id, template);
 }

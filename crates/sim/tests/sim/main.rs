@@ -1,0 +1,18 @@
+//! The rules, through the crate's public API.
+
+mod fighting;
+mod gathering;
+mod harness;
+mod histories;
+mod inventory;
+mod loot;
+mod monsters;
+mod patches;
+mod presence;
+mod quests;
+mod refusals;
+mod remembering;
+mod shops;
+mod sky;
+mod walking;
+mod wishes;

@@ -1,0 +1,86 @@
+//! Every reason can be met. The harness checks that none changes anything.
+
+use crate::harness::{Game, build_wall, load};
+use crate::wishes::*;
+use std::collections::BTreeSet;
+use truetick_sim::*;
+
+#[test]
+fn every_reason_has_its_cause() {
+    let spawns = [
+        ("merchant", 9, 10),
+        ("rat", 11, 11),
+        ("tree", 10, 9),
+        ("dummy", 13, 10),
+        ("king", 40, 40),
+    ];
+    let mut content = load(&spawns, "");
+    build_wall(&mut content, 12, 0..64);
+    let mut game = Game::of(content);
+    let [merchant, rat, tree, dummy, king] = spawns.map(|(what, ..)| game.the(what));
+    let [ada, rich, litterer, corpse] = [0; 4].map(|_| game.join());
+    let sheltered = game.join_at(5, 10);
+    game.give(ada, &[("crown", 1)]);
+    game.fill_bag(ada);
+    game.edit(ada, |player| player.fighter.mana = 0);
+    game.edit(rich, |player| player.gold = 1000);
+    game.edit(corpse, |player| player.fighter.health = 1);
+    game.act(rich, cast_on("bolt", rat)).unwrap();
+    let pile = game.the("loot");
+    game.race(&[litterer; 100], drop_some("gold", 1));
+    game.race(&[rich, litterer], gather(tree));
+    game.act(rich, attack(corpse)).unwrap();
+
+    let stay = || intent(ada, go(at(10, 10)));
+    let haggle = Interaction::Buy { item: "potion".into(), quantity: 1, max_price: Some(9) };
+    let cases = [
+        ("on_cooldown", intent(rich, attack(ada))),
+        ("dead", intent(corpse, go(at(1, 1)))),
+        ("not_in_world", intent(EntityId::player(99), go(at(1, 1)))),
+        ("not_in_world", intent(king, go(at(1, 1)))),
+        ("wrong_zone", Intent { zone: Some("elsewhere".into()), ..stay() }),
+        ("implausible_position", Intent { from: Some(at(60, 60)), ..stay() }),
+        ("out_of_bounds", intent(ada, go(at(-1, 1)))),
+        ("invalid_target", intent(ada, attack(EntityId::NOBODY))),
+        ("invalid_target", intent(ada, attack(ada))),
+        ("invalid_target", intent(ada, attack(merchant))),
+        ("invalid_target", intent(ada, attack(tree))),
+        ("invalid_target", intent(ada, cast("blast", Aim::Nowhere))),
+        ("invalid_target", intent(ada, talk(rich))),
+        ("invalid_target", intent(ada, gather(pile))),
+        ("invalid_target", intent(ada, pick_up(tree))),
+        ("invalid_target", intent(ada, buy(rich, "potion", 1))),
+        ("out_of_range", intent(ada, attack(king))),
+        ("out_of_range", intent(sheltered, talk(merchant))),
+        ("out_of_range", intent(sheltered, buy(merchant, "potion", 1))),
+        ("out_of_range", intent(sheltered, pick_up(pile))),
+        ("no_line_of_sight", intent(ada, cast_on("venom", dummy))),
+        ("safe_area", intent(ada, cast_on("venom", sheltered))),
+        ("unknown_skill", intent(ada, cast_on("dance", rich))),
+        ("not_enough_mana", intent(ada, cast_on("bolt", rich))),
+        ("depleted", intent(ada, gather(tree))),
+        ("loot_reserved", intent(ada, pick_up(pile))),
+        ("too_many_drops", intent(litterer, drop_some("potion", 1))),
+        ("unknown_item", intent(ada, handle("sword", Handling::Equip))),
+        ("invalid_quantity", intent(ada, drop_some("potion", 0))),
+        ("invalid_slot", intent(ada, handle("potion", Handling::Move { slot: 4 }))),
+        ("not_equippable", intent(ada, handle("potion", Handling::Equip))),
+        ("not_usable", intent(ada, handle("crown", Handling::Use))),
+        ("level_too_low", intent(ada, handle("crown", Handling::Equip))),
+        ("bag_full", intent(ada, buy(merchant, "wood", 1))),
+        ("purse_full", intent(rich, sell(merchant, "potion", 1))),
+        ("not_enough_gold", intent(litterer, buy(merchant, "wood", 1))),
+        ("not_enough_items", intent(ada, sell(merchant, "potion", 4))),
+        ("not_traded", intent(ada, buy(merchant, "crown", 1))),
+        ("out_of_stock", intent(rich, buy(merchant, "sword", 2))),
+        ("price_changed", intent(ada, Action::Interact { target: merchant, how: haggle })),
+    ];
+    for (code, wish) in &cases {
+        assert_eq!(game.submit(wish.clone()).map_err(Refusal::code), Err(*code), "{wish:?}");
+    }
+    assert_eq!(
+        BTreeSet::from(cases.map(|(code, _)| code)),
+        Refusal::CODES.iter().copied().collect()
+    );
+    assert_eq!(game.submit(Intent { zone: Some("z".into()), ..stay() }), Ok(()));
+}

@@ -1,0 +1,58 @@
+//! Short ways to write actions.
+
+use truetick_sim::*;
+
+/// The middle of a cell.
+pub(crate) fn at(x: i32, y: i32) -> Pos {
+    Cell { x, y }.centre()
+}
+
+pub(crate) fn intent(actor: EntityId, action: Action) -> Intent {
+    Intent { actor, action, from: None, zone: None, receipt: None }
+}
+
+pub(crate) fn go(target: Pos) -> Action {
+    Action::Move { target, direction: None }
+}
+
+pub(crate) fn attack(target: EntityId) -> Action {
+    Action::Attack { target, skill: None }
+}
+
+pub(crate) fn cast(skill: &str, aim: Aim) -> Action {
+    Action::UseSkill { skill: skill.into(), aim }
+}
+
+pub(crate) fn cast_on(skill: &str, target: EntityId) -> Action {
+    cast(skill, Aim::Entity(target))
+}
+
+pub(crate) fn talk(target: EntityId) -> Action {
+    Action::Interact { target, how: Interaction::Talk }
+}
+
+pub(crate) fn gather(target: EntityId) -> Action {
+    Action::Interact { target, how: Interaction::Gather }
+}
+
+pub(crate) fn pick_up(target: EntityId) -> Action {
+    Action::Interact { target, how: Interaction::Pickup }
+}
+
+pub(crate) fn buy(target: EntityId, item: &str, quantity: i64) -> Action {
+    let how = Interaction::Buy { item: item.into(), quantity, max_price: None };
+    Action::Interact { target, how }
+}
+
+pub(crate) fn sell(target: EntityId, item: &str, quantity: i64) -> Action {
+    let how = Interaction::Sell { item: item.into(), quantity, min_price: None };
+    Action::Interact { target, how }
+}
+
+pub(crate) fn handle(item: &str, how: Handling) -> Action {
+    Action::Inventory { item: item.into(), how }
+}
+
+pub(crate) fn drop_some(item: &str, quantity: i64) -> Action {
+    handle(item, Handling::Drop { quantity: Some(quantity) })
+}
