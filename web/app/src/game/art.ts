@@ -1,0 +1,159 @@
+/** A world's sprites, from its `art/sprites.json`. Whatever has none is drawn in a plain colour. */
+import type { Entity } from "@truetick/sdk";
+import { disc, newPen, type Pen, seedOf } from "../canvas.js";
+
+interface SpriteEntry {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  /** Side by side: standing, and then walking. */
+  frames: number;
+  /** One under another: right alone, or down, right and up. Left is right, mirrored. */
+  facings: number;
+}
+
+interface SpriteIndex {
+  image: string;
+  pixelsPerUnit: number;
+  sprites: Record<string, SpriteEntry[]>;
+}
+
+export interface Pose {
+  direction: number;
+  /** How many strides have been walked, or undefined when standing. */
+  stride?: number;
+}
+
+/** Sizes are in units. `draw` puts the feet at the pen's origin, with a unit of `scale` pixels. */
+export interface Figure {
+  width: number;
+  height: number;
+  draw(pen: Pen, scale: number, pose: Pose): void;
+}
+
+/** How far above a sprite's lower edge its feet are, in its own pixels. */
+const FOOT_PIXELS = 3;
+const ICON_PIXELS = 64;
+const PLAIN_COLOURS: Record<string, string> = {
+  player: "#5b9bf0",
+  monster: "#e0584b",
+  townsfolk: "#f0c75b",
+  dummy: "#b99a6b",
+  loot: "#ffe27a",
+  resource: "#8fd694",
+};
+
+export async function loadImage(assetPath: string): Promise<HTMLImageElement | undefined> {
+  const image = new Image();
+  return new Promise((resolve) => {
+    image.onload = () => resolve(image);
+    image.onerror = () => resolve(undefined);
+    image.src = `/assets/${assetPath.split("/").map(encodeURIComponent).join("/")}`;
+  });
+}
+
+export class Art {
+  private constructor(private readonly sheet?: SpriteIndex & { picture: HTMLImageElement }) {}
+
+  static async load(): Promise<Art> {
+    try {
+      const index: SpriteIndex = await (await fetch("/assets/art/sprites.json")).json();
+      const picture = await loadImage(`art/${index.image.toString()}`);
+      const isUsable = picture && index.sprites && index.pixelsPerUnit > 0;
+      return new Art(isUsable ? { ...index, picture } : undefined);
+    } catch {
+      return new Art();
+    }
+  }
+
+  figure(entity: Entity): Figure {
+    // Ids count up, so neighbours in time look different.
+    const variant = Number(entity.id.split("-").at(-1)) || 0;
+    return this.sprite(spriteName(entity), variant) ?? plainFigure(entity);
+  }
+
+  /** Without a sprite, the name's initials on a colour. */
+  icon(kind: "item" | "skill", id: string, name: string): HTMLCanvasElement {
+    const pen = newPen(ICON_PIXELS, ICON_PIXELS);
+    pen.canvas.className = "icon";
+    const entry = this.sheet?.sprites[`${kind}/${id}`]?.[0];
+    if (this.sheet && entry) {
+      pen.imageSmoothingEnabled = false;
+      const { x, y, width, height } = entry;
+      pen.drawImage(this.sheet.picture, x, y, width, height, 0, 0, ICON_PIXELS, ICON_PIXELS);
+    } else {
+      const middle = ICON_PIXELS / 2;
+      disc(pen, middle, middle, middle - 4, `hsl(${seedOf(id) % 360} 45% 42%)`);
+      Object.assign(pen, { font: "bold 26px sans-serif", textAlign: "center", fillStyle: "#fff" });
+      pen.fillText([...name].slice(0, 2).join(""), middle, middle + 9);
+    }
+    return pen.canvas;
+  }
+
+  portrait(entity: Entity): HTMLCanvasElement {
+    const pen = newPen(ICON_PIXELS, ICON_PIXELS);
+    pen.canvas.className = "icon";
+    pen.imageSmoothingEnabled = false;
+    const figure = this.figure(entity);
+    const scale = Math.min(48, ICON_PIXELS / figure.width);
+    pen.translate(ICON_PIXELS / 2, Math.max(figure.height * scale - 4, ICON_PIXELS - 12));
+    figure.draw(pen, scale, { direction: 90 });
+    return pen.canvas;
+  }
+
+  private sprite(name: string, variant: number): Figure | undefined {
+    const variants = this.sheet?.sprites[name];
+    const entry = variants?.[variant % variants.length];
+    if (!this.sheet || !entry) return undefined;
+    const { picture, pixelsPerUnit } = this.sheet;
+    const { x, y, width, height, frames, facings } = entry;
+    return {
+      width: width / pixelsPerUnit,
+      height: (height - FOOT_PIXELS) / pixelsPerUnit,
+      draw(pen, scale, { direction, stride }) {
+        const isDown = facings >= 3 && direction > 50 && direction < 130;
+        const isUp = facings >= 3 && direction > 230 && direction < 310;
+        const row = facings < 3 || isDown ? 0 : isUp ? 2 : 1;
+        const isMirrored = frames > 1 && !isDown && !isUp && direction > 90 && direction < 270;
+        const column = stride === undefined || frames < 2 ? 0 : 1 + (stride % (frames - 1));
+        const pixel = scale / pixelsPerUnit;
+        pen.save();
+        pen.scale(isMirrored ? -pixel : pixel, pixel);
+        const source = [x + column * width, y + row * height, width, height] as const;
+        pen.drawImage(picture, ...source, -width / 2, FOOT_PIXELS - height, width, height);
+        pen.restore();
+      },
+    };
+  }
+}
+
+function spriteName({ kind, templateId, state }: Entity): string {
+  if (kind === "player" || kind === "loot") return kind;
+  if (kind !== "resource") return `creature/${templateId}`;
+  return `${state === "depleted" ? "depleted" : "resource"}/${templateId}`;
+}
+
+function plainFigure({ kind, state, health }: Entity): Figure {
+  const radius = kind === "loot" ? 0.22 : 0.4;
+  return {
+    width: 2 * radius,
+    height: 2 * radius,
+    draw(pen, scale, { direction }) {
+      const size = radius * scale;
+      const middle = -size * 0.7;
+      disc(pen, 0, middle, size + 2, "#17131f");
+      disc(
+        pen,
+        0,
+        middle,
+        size,
+        state === "depleted" ? "#6b7268" : (PLAIN_COLOURS[kind] ?? "#ccc"),
+      );
+      if (health === undefined) return;
+      const angle = (direction * Math.PI) / 180;
+      const eye = { x: Math.cos(angle) * size * 0.55, y: middle + Math.sin(angle) * size * 0.55 };
+      disc(pen, eye.x, eye.y, size * 0.2, "#17131f");
+    },
+  };
+}

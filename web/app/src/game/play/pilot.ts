@@ -1,0 +1,254 @@
+/** Turns what the player wants into intents: walks into reach, acts, and keeps at it. */
+import type { Entity, Game, InteractionType, Outcome, Position } from "@truetick/sdk";
+import { byDistance, distance } from "../../geometry.js";
+import { Walker } from "./walker.js";
+
+type Errand = { targetId: string; isWaiting?: boolean } & (
+  | { skillId: string }
+  | { interaction: InteractionType }
+);
+
+const TARGETING_UNITS = 12;
+const NEARBY_UNITS = 6;
+/** Walking well inside reach allows for a target that is moving too. */
+const APPROACH_SHARE = 0.7;
+/** An errand meets these by walking or waiting. */
+const PASSING_REFUSALS = new Set(["out_of_range", "no_line_of_sight", "on_cooldown"]);
+
+export const isFoe = ({ kind }: Entity): boolean => kind === "monster" || kind === "dummy";
+
+const isLivingFoe = (entity: Entity) => isFoe(entity) && entity.state !== "dead";
+
+export class Pilot {
+  private readonly walker: Walker;
+  private targetId: string | undefined;
+  private errand: Errand | undefined;
+  private steering: Position | undefined;
+  /** Where the last kill fell, until its loot has been seen to. */
+  private kill: { position: Position; tickId: number } | undefined;
+
+  constructor(
+    private readonly game: Game,
+    private readonly complain: (reason: string) => void,
+  ) {
+    this.walker = new Walker(game);
+    game.on("damage", ({ sourceId, targetId }) => {
+      const source = game.entities.get(sourceId);
+      if (targetId === game.player.id && !this.target && source && isLivingFoe(source)) {
+        this.targetId = sourceId;
+      }
+    });
+    game.on("death", ({ targetId, killerId }) => {
+      const position = game.entities.get(targetId)?.position;
+      if (killerId === game.player.id && position) this.kill = { position, tickId: game.tickId };
+      if (targetId === this.targetId) this.targetId = undefined;
+    });
+    game.on("tick", () => this.collectLoot());
+    // The server drops the order when a character dies or disconnects, and a key may still be held.
+    const steerAgain = () => this.steering && this.walker.steer(this.steering);
+    game.on("status", (status) => status === "online" && steerAgain());
+    game.on("respawn", ({ playerId }) => playerId === game.player.id && steerAgain());
+  }
+
+  get target(): Entity | undefined {
+    return this.targetId === undefined ? undefined : this.game.entities.get(this.targetId);
+  }
+
+  /** Where a click sent the player. */
+  get destination(): Position | undefined {
+    return this.errand ? undefined : this.walker.end;
+  }
+
+  get heading(): number | undefined {
+    return this.walker.heading;
+  }
+
+  /** A zero direction stops. */
+  steer(direction: Position): void {
+    const isStill = direction.x === 0 && direction.y === 0;
+    if (isStill && !this.steering) return;
+    this.steering = isStill ? undefined : direction;
+    if (!isStill) this.errand = undefined;
+    this.walker.steer(direction);
+  }
+
+  walkTo(position: Position): void {
+    this.errand = this.steering = undefined;
+    this.walker.walkTo(position);
+  }
+
+  /** Does what a click on the entity means. Another player is only ever selected. */
+  engage(entity: Entity): void {
+    const targetId = entity.id;
+    this.targetId = targetId;
+    const offered = (["pickup", "gather", "talk", "trade"] as const).find((interaction) =>
+      entity.interactions?.includes(interaction),
+    );
+    if (isFoe(entity)) this.begin({ targetId, skillId: this.game.content.basicAttack });
+    else if (entity.state === "depleted") this.complain("depleted");
+    else if (offered) this.begin({ targetId, interaction: offered });
+  }
+
+  engageNearest(): void {
+    const usable = this.around(NEARBY_UNITS).filter(
+      (entity) => entity.interactions && !isFoe(entity) && entity.state !== "depleted",
+    );
+    // Passers-by come last, or a crowd would stand between the player and every quest.
+    const nearest = usable.find(({ guid }) => guid === undefined) ?? usable[0];
+    if (nearest) this.engage(nearest);
+    else this.complain("nothing_at_hand");
+  }
+
+  interact(targetId: string, interaction: InteractionType): void {
+    this.begin({ targetId, interaction });
+  }
+
+  targetNextFoe(): void {
+    const foes = this.around(TARGETING_UNITS).filter(isLivingFoe);
+    const next = foes[(foes.findIndex(({ id }) => id === this.targetId) + 1) % foes.length];
+    if (next) this.targetId = next.id;
+    else this.complain("no_target");
+  }
+
+  clearTarget(): void {
+    if (this.errand) this.walker.stop();
+    this.targetId = this.errand = undefined;
+  }
+
+  useSkill(skillId: string): void {
+    const { game, target } = this;
+    const skill = game.content.skills[skillId];
+    if (!skill) return;
+    const isBasic = skillId === game.content.basicAttack;
+    const isOnCaster = skill.targeting === "caster" || (skill.targeting === "area" && !skill.range);
+    const isOtherPlayer = target?.kind === "player" && target.state !== "dead";
+    const foe =
+      target && (isLivingFoe(target) || isOtherPlayer)
+        ? target
+        : this.around(TARGETING_UNITS).find(isLivingFoe);
+
+    if (!isBasic && game.cooldownMs(skillId) > 0) this.complain("on_cooldown");
+    else if ((game.player.mana ?? 0) < skill.mana) this.complain("not_enough_mana");
+    else if (isOnCaster) this.report(game.useSkill(skillId));
+    else if (skill.targeting === "ally") {
+      this.report(game.useSkill(skillId, isOtherPlayer ? target.id : undefined));
+    } else if (foe) {
+      this.targetId = foe.id;
+      this.begin({ targetId: foe.id, skillId });
+    } else this.complain("no_target");
+  }
+
+  /** Tells the player if the server refuses. */
+  async report(answer: Promise<Outcome>): Promise<Outcome> {
+    const outcome = await answer;
+    if (outcome.reason) this.complain(outcome.reason);
+    return outcome;
+  }
+
+  /** Call it on every frame. */
+  update(): void {
+    const { game, errand, walker } = this;
+    if (game.player.state === "dead") {
+      this.errand = undefined;
+      walker.forget();
+    }
+    if (game.status !== "online") return;
+    walker.update();
+    if (!errand || errand !== this.errand) return;
+    const target = game.entities.get(errand.targetId);
+    if (!target || target.state === "dead" || target.state === "depleted") {
+      walker.stop();
+      this.errand = undefined;
+      return;
+    }
+    const share = walker.goal ? APPROACH_SHARE : 1;
+    if (!this.reaches(errand, target, game.positionOf(game.player), share)) {
+      this.approach(target);
+      return;
+    }
+    walker.stop();
+    // The server judges by its own position, which is still on the way.
+    if (this.reaches(errand, target, game.player.position, 1)) this.attempt(errand, target);
+  }
+
+  private around(units: number): Entity[] {
+    const here = this.game.positionOf(this.game.player);
+    const near = byDistance(here, this.game.entities.values());
+    return near.filter((entity) => distance(here, entity.position) <= units);
+  }
+
+  private begin(errand: Errand): void {
+    const target = this.game.entities.get(errand.targetId);
+    if (!target) return;
+    const isInReach = this.reaches(errand, target, this.game.positionOf(this.game.player), 1);
+    if (this.steering && !isInReach) {
+      this.complain("out_of_range");
+      return;
+    }
+    this.errand = errand;
+    if (isInReach) this.attempt(errand, target);
+  }
+
+  private reaches(errand: Errand, target: Entity, from: Position, share: number): boolean {
+    const { content, map } = this.game;
+    const range =
+      "skillId" in errand ? content.skills[errand.skillId]?.range : content.interactRange;
+    const creatureRadius = target.health ? content.creatures[target.templateId ?? ""]?.radius : 0;
+    const radius = target.kind === "player" ? content.playerRadius : (creatureRadius ?? 0);
+    const reach = (content.playerRadius + (range ?? 0) + radius) * share;
+    return distance(from, target.position) <= reach && map.walls.isClear(from, target.position);
+  }
+
+  private approach(target: Entity): void {
+    const { walker } = this;
+    if (this.steering) {
+      this.errand = undefined;
+    } else if (!walker.goal || distance(walker.goal, target.position) > 1) {
+      walker.walkTo(target.position);
+      const here = this.game.positionOf(this.game.player);
+      if (distance(walker.end ?? here, here) < 0.2) {
+        this.errand = undefined;
+        this.complain("no_way");
+      }
+    }
+  }
+
+  private async attempt(errand: Errand, target: Entity): Promise<void> {
+    const { game } = this;
+    const cooldownId = "skillId" in errand ? errand.skillId : (target.templateId ?? "");
+    if (errand.isWaiting || game.cooldownMs(cooldownId) > 0) return;
+    errand.isWaiting = true;
+    const { reason } = await ("skillId" in errand
+      ? game.attack(target.id, errand.skillId)
+      : game.interact(target.id, errand.interaction));
+    errand.isWaiting = false;
+    if (this.errand !== errand || (reason && PASSING_REFUSALS.has(reason))) return;
+
+    if (reason) {
+      this.errand = undefined;
+      // A target that fell while the blow was on its way needs no comment.
+      if (game.entities.get(target.id)?.state !== "dead") this.complain(reason);
+    } else if ("skillId" in errand) {
+      // The basic attack carries on, but a caster is not made to run in.
+      const basic = { targetId: target.id, skillId: game.content.basicAttack };
+      const goesOn =
+        errand.skillId === basic.skillId || this.reaches(basic, target, game.player.position, 1);
+      this.errand = goesOn ? basic : undefined;
+    } else if (errand.interaction !== "gather") {
+      this.errand = undefined;
+    }
+  }
+
+  private collectLoot(): void {
+    const { game, kill } = this;
+    if (!kill || kill.tickId === game.tickId) return;
+    this.kill = undefined;
+    for (const entity of game.entities.values()) {
+      if (entity.kind !== "loot" || distance(entity.position, kill.position) > 1) continue;
+      const pickup = { targetId: entity.id, interaction: "pickup" } as const;
+      if (this.reaches(pickup, entity, game.player.position, 1)) {
+        this.report(game.interact(entity.id, "pickup"));
+      }
+    }
+  }
+}

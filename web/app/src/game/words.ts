@@ -1,0 +1,60 @@
+/** What the player reads for the server's ids and codes. */
+import type { Game, QuestInfo } from "@truetick/sdk";
+
+const REFUSALS: Record<string, string> = {
+  dead: "You cannot do that while fallen",
+  out_of_bounds: "That is beyond the edge of the world",
+  invalid_target: "That is not a target for this",
+  no_target: "There is no enemy nearby",
+  no_way: "There is no way there",
+  nothing_at_hand: "There is nothing nearby to use",
+  out_of_range: "Too far away",
+  no_line_of_sight: "Something is in the way",
+  on_cooldown: "Not ready yet",
+  not_enough_mana: "Not enough mana",
+  safe_area: "No fighting here",
+  depleted: "Nothing is left here for now",
+  loot_reserved: "That belongs to someone else for now",
+  too_many_drops: "You have dropped too much already",
+  not_enough_items: "You do not have enough",
+  not_equippable: "That cannot be worn",
+  not_usable: "That cannot be used",
+  level_too_low: "Your level is too low",
+  bag_full: "Your bag is full",
+  purse_full: "Your purse is full",
+  not_enough_gold: "Not enough gold",
+  not_traded: "This shop does not deal in that",
+  out_of_stock: "Sold out",
+  price_changed: "The price has just changed",
+  rate_limited: "Too fast: wait a moment",
+  queue_full: "The world is not answering",
+};
+
+export function sentenceCase(id: string): string {
+  const words = id.replace(/[-_]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export const refusalText = (reason: string): string => REFUSALS[reason] ?? sentenceCase(reason);
+
+export const itemName = (game: Game, id: string): string =>
+  game.content.items[id]?.name ?? sentenceCase(id);
+
+export const creatureName = (game: Game, id: string): string =>
+  game.content.creatures[id]?.name ?? sentenceCase(id);
+
+export const questName = (game: Game, id: string): string =>
+  game.content.quests[id]?.name ?? sentenceCase(id);
+
+export function objectiveText(game: Game, { type, id }: QuestInfo["objectives"][number]): string {
+  switch (type) {
+    case "kill":
+      return `Defeat ${creatureName(game, id)}`;
+    case "gather":
+      return `Gather ${itemName(game, id)}`;
+    case "talk":
+      return `Talk to ${creatureName(game, id)}`;
+    default:
+      return `Reach ${game.map.regions.find((region) => region.id === id)?.name ?? sentenceCase(id)}`;
+  }
+}

@@ -1,0 +1,200 @@
+import type { Person, Position, Town } from "@truetick/sdk";
+import { disc, fitToScreen, label, penOf, seedOf } from "../canvas.js";
+import { byId } from "../dom.js";
+import { between, byDistance, clamp, distance } from "../geometry.js";
+import { MOODS, moodOf, seriesColour } from "./colours.js";
+import type { Choice } from "./details.js";
+import { type Plan, planOf } from "./plan.js";
+import { Viewport } from "./viewport.js";
+
+interface Marker {
+  from: Position;
+  to: Position;
+  colour: string;
+}
+
+declare global {
+  interface Window {
+    /** For the browser's console, and for tests that must know where to click. */
+    truetickTown: { town: Town; toScreen(position: Position): Position };
+  }
+}
+
+const INK = "#17131f";
+const CLICK_REACH_PIXELS = 16;
+const ZOOM_STEP = 1.5;
+/** Below this size on the screen, a building's name would cover its neighbours. */
+const NAMED_BUILDING_PIXELS = 26;
+const WALLS = new Path2D("M-.4 0V-.5H.4V0Z");
+const ROOF = new Path2D("M-.52-.48L-.3-.9H.3L.52-.48Z");
+const DOOR = new Path2D("M-.09 0V-.3H.09V0ZM-.31-.22V-.36H-.18V-.22ZM.18-.22V-.36H.31V-.22Z");
+
+/** Districts, buildings and people. People glide from one frame of the stream to the next. */
+export class TownMap {
+  chosen: Choice | undefined;
+  private readonly pen = penOf(byId<HTMLCanvasElement>("map"), { alpha: false });
+  private readonly viewport = new Viewport(this.pen.canvas, (point) => this.choose(point));
+  private plan: Plan;
+  private markers = new Map<string, Marker>();
+  private glide = { beganMs: 0, lastsMs: 1 };
+
+  constructor(
+    private readonly town: Town,
+    private readonly onChoice: () => void,
+  ) {
+    this.plan = planOf(town);
+    this.placePeople();
+    town.on("update", ({ isFull, cells }) => {
+      if (isFull || cells.length > 0) this.plan = planOf(town);
+      this.placePeople();
+    });
+    byId("zoom-in").addEventListener("click", () => this.viewport.zoom(ZOOM_STEP));
+    byId("zoom-out").addEventListener("click", () => this.viewport.zoom(1 / ZOOM_STEP));
+    byId("zoom-fit").addEventListener("click", () => {
+      this.viewport.isFitting = true;
+    });
+    window.truetickTown = { town, toScreen: (position) => this.projection()(position) };
+  }
+
+  draw(): void {
+    const { pen, viewport, plan } = this;
+    const { width, height } = fitToScreen(pen);
+    if (viewport.isFitting) viewport.fit(plan.bounds);
+    const { scale, origin } = viewport;
+    const project = this.projection();
+    const isSeen = ({ x, y }: Position) =>
+      x > -150 && y > -50 && x < width + 150 && y < height + 300;
+    pen.fillStyle = "#1c1e28";
+    pen.fillRect(0, 0, width, height);
+
+    pen.save();
+    pen.translate(origin.x, origin.y);
+    pen.scale(scale, scale);
+    plan.districts.forEach(({ area, border }, index) => {
+      Object.assign(pen, { fillStyle: `${seriesColour(index)}26`, lineWidth: 1.5 / scale });
+      pen.strokeStyle = `${seriesColour(index)}70`;
+      pen.fill(area);
+      pen.stroke(border);
+    });
+    pen.restore();
+
+    const size = plan.buildingCells * scale;
+    for (const [key, { position, building }] of plan.buildings) {
+      const at = project({ x: position.x + 0.5, y: position.y + (plan.buildingCells > 1 ? 0 : 1) });
+      const isChosen =
+        this.chosen !== undefined && "cellKey" in this.chosen && this.chosen.cellKey === key;
+      if (building && isSeen(at)) this.drawBuilding(building.name, at, size, isChosen);
+    }
+    plan.districts.forEach(({ name, top }, index) => {
+      const at = project(top);
+      label(
+        pen,
+        name,
+        at.x,
+        at.y + clamp(scale * 1.6, 13, 24),
+        seriesColour(index),
+        clamp(scale * 1.1, 10, 16),
+      );
+    });
+
+    const radius = clamp(scale * 0.36, 2.5, 9);
+    const nowMs = performance.now();
+    for (const marker of this.markers.values()) {
+      const at = project(this.positionOf(marker, nowMs));
+      if (!isSeen(at)) continue;
+      disc(pen, at.x, at.y, radius + 1.2, INK);
+      disc(pen, at.x, at.y, radius, marker.colour);
+    }
+    const person = this.chosen && "personId" in this.chosen ? this.chosen : undefined;
+    const marker = person && this.markers.get(person.personId);
+    if (person && marker) {
+      const at = project(this.positionOf(marker, nowMs));
+      disc(pen, at.x, at.y, radius + 5, "#ffffff");
+      disc(pen, at.x, at.y, radius + 3, INK);
+      disc(pen, at.x, at.y, radius + 1, marker.colour);
+      label(pen, person.name, at.x, at.y - radius - 11, "#ffffff", 14);
+    }
+  }
+
+  /** Reads the viewport once, since measuring the canvas for each person would be slow. */
+  private projection(): (position: Position) => Position {
+    const { origin, scale } = this.viewport;
+    return ({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale });
+  }
+
+  private drawBuilding(name: string, at: Position, size: number, isChosen: boolean): void {
+    const { pen } = this;
+    const roof = seriesColour(this.plan.kinds.indexOf(name));
+    pen.save();
+    pen.translate(at.x, at.y);
+    pen.scale(size, size);
+    Object.assign(pen, {
+      strokeStyle: isChosen ? "#fff" : INK,
+      lineWidth: 0.09,
+      lineJoin: "round",
+    });
+    for (const shape of [WALLS, ROOF]) pen.stroke(shape);
+    for (const [shape, colour] of [
+      [WALLS, "#d9cdb4"],
+      [ROOF, roof],
+      [DOOR, "#5a4636"],
+    ] as const) {
+      pen.fillStyle = colour;
+      pen.fill(shape);
+    }
+    pen.restore();
+    if (size >= NAMED_BUILDING_PIXELS || isChosen)
+      label(pen, name, at.x, at.y - size - 3, "#f3eee4", 11);
+  }
+
+  private positionOf({ from, to }: Marker, nowMs: number): Position {
+    return between(from, to, Math.min((nowMs - this.glide.beganMs) / this.glide.lastsMs, 1));
+  }
+
+  private placePeople(): void {
+    const { town } = this;
+    const nowMs = performance.now();
+    const markers = new Map<string, Marker>();
+    for (const person of town.people.values()) {
+      const old = this.markers.get(person.id);
+      const to = this.spotOf(person);
+      const from = old ? this.positionOf(old, nowMs) : to;
+      markers.set(person.id, { from, to, colour: MOODS[moodOf(town, person)] });
+    }
+    this.markers = markers;
+    this.glide = { beganMs: nowMs, lastsMs: clamp(nowMs - this.glide.beganMs, 100, 1000) * 1.2 };
+  }
+
+  /** Those who share a building's cell stand about its door, so that each can be seen and clicked. */
+  private spotOf({ id, position: { x, y } }: Person): Position {
+    const isIndoors = this.town.cells.get(`${x},${y}`)?.building !== undefined;
+    const spread = isIndoors ? this.plan.buildingCells : 0.5;
+    const scatter = (axis: string) => seedOf(axis + id) / 0xffffff;
+    return { x: x + 0.5 + (scatter("x") - 0.5) * spread, y: y + 0.3 + scatter("y") * spread * 0.5 };
+  }
+
+  private choose(point: Position): void {
+    const { scale } = this.viewport;
+    const place = this.viewport.toWorld(point);
+    const nowMs = performance.now();
+    const { buildings, buildingCells } = this.plan;
+    const people = [...this.markers].map(([personId, marker]) => ({
+      choice: { personId, name: this.town.people.get(personId)?.name ?? "" } as Choice,
+      position: this.positionOf(marker, nowMs),
+      reach: 0.5,
+    }));
+    const houses = buildings.map(([cellKey, { position }]) => ({
+      choice: { cellKey },
+      position: {
+        x: position.x + 0.5,
+        y: position.y + (buildingCells > 1 ? 0 : 1) - buildingCells / 2,
+      },
+      reach: buildingCells * 0.6,
+    }));
+    this.chosen = byDistance(place, [...people, ...houses]).find(
+      ({ position, reach }) =>
+        distance(position, place) <= Math.max(reach, CLICK_REACH_PIXELS / scale),
+    )?.choice;
+    this.onChoice();
+  }
+}

@@ -1,0 +1,51 @@
+/**
+ * Bundles web/app into crates/truetick/pages, which the server embeds. The result is committed, so
+ * that building the server needs no Node. With --check it only fails when that folder is stale.
+ */
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const WEB = fileURLToPath(new URL("..", import.meta.url));
+const PAGES = `${WEB}../crates/truetick/pages/`;
+const STATIC = `${WEB}app/static/`;
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: WEB,
+  entryPoints: ["game", "town"].flatMap((page) => [
+    { in: `app/src/${page}/main.ts`, out: page },
+    { in: `app/src/${page}/style.css`, out: page },
+  ]),
+  outdir: PAGES,
+  bundle: true,
+  minify: true,
+  lineLimit: 200,
+  format: "esm",
+  target: ["chrome110", "firefox115", "safari16.4"],
+  external: ["ws"],
+  metafile: true,
+  write: false,
+});
+const foreign = Object.keys(metafile.inputs).filter((path) => path.includes("node_modules"));
+if (foreign.length > 0) throw new Error(`the pages must hold only our code, not ${foreign}`);
+
+const fresh = new Map([
+  ...outputFiles.map(({ path, text }) => [basename(path), text] as const),
+  ...readdirSync(STATIC).map((name) => [name, readFileSync(STATIC + name, "utf8")] as const),
+]);
+mkdirSync(PAGES, { recursive: true });
+const old = new Map(readdirSync(PAGES).map((name) => [name, readFileSync(PAGES + name, "utf8")]));
+
+for (const name of new Set([...old.keys(), ...fresh.keys()])) {
+  const text = fresh.get(name);
+  if (text === old.get(name)) continue;
+  if (process.argv.includes("--check")) {
+    console.error(`crates/truetick/pages/${name} is stale: run \`npm run build\` in web/`);
+    process.exitCode = 1;
+  } else if (text === undefined) {
+    rmSync(PAGES + name);
+  } else {
+    writeFileSync(PAGES + name, text);
+  }
+}
