@@ -4,7 +4,9 @@
 use crate::content::{Amount, Stats};
 use crate::geometry::{Distance, Pos};
 use crate::ids::*;
+use crate::mechanics::chronicle::Chronicle;
 use crate::memory::IntentMemory;
+use crate::town::{Council, Person};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,6 +44,9 @@ pub enum Detail {
     Loot(Loot),
     Node(Node),
     Shop(Shop),
+    Person(Box<Person>),
+    Council(Box<Council>),
+    Chronicle(Chronicle),
 }
 
 /// What players and creatures have in common.
@@ -146,10 +151,12 @@ pub struct Node {
 }
 
 /// A shop's shelves. It stands nowhere: keepers trade on its behalf.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shop {
     pub template: ShopId,
     pub stock: BTreeMap<ItemId, u32>,
+    /// What each item cost when that was last news.
+    pub announced_prices: BTreeMap<ItemId, u64>,
 }
 
 impl Fighter {
@@ -169,6 +176,10 @@ impl Detail {
 
     pub fn creature(&self) -> Option<&Creature> {
         if let Self::Creature(creature) = self { Some(creature) } else { None }
+    }
+
+    pub fn person(&self) -> Option<&Person> {
+        if let Self::Person(person) = self { Some(person) } else { None }
     }
 
     pub fn fighter(&self) -> Option<&Fighter> {

@@ -13,13 +13,14 @@ pub(crate) struct Grid {
     columns: i32,
     rows: i32,
     squares: Vec<Vec<EntityId>>,
+    count: usize,
 }
 
 impl Grid {
     pub(crate) fn covering(walls: &Walls) -> Self {
         let count = |cells: u32| cells as i32 / SQUARE_UNITS + 1;
         let (columns, rows) = (count(walls.width()), count(walls.height()));
-        Self { columns, rows, squares: vec![Vec::new(); (columns * rows) as usize] }
+        Self { columns, rows, squares: vec![Vec::new(); (columns * rows) as usize], count: 0 }
     }
 
     pub(crate) fn same_square(a: Pos, b: Pos) -> bool {
@@ -28,12 +29,14 @@ impl Grid {
 
     pub(crate) fn insert(&mut self, id: EntityId, at: Pos) {
         self.square_mut(at).push(id);
+        self.count += 1;
     }
 
     pub(crate) fn remove(&mut self, id: EntityId, at: Pos) {
         let square = self.square_mut(at);
         if let Some(index) = square.iter().position(|&other| other == id) {
             square.swap_remove(index);
+            self.count -= 1;
         }
     }
 
@@ -43,6 +46,10 @@ impl Grid {
         (top..=bottom)
             .flat_map(move |row| (left..=right).map(move |column| row * self.columns + column))
             .flat_map(|index| self.squares[index as usize].iter().copied())
+    }
+
+    pub(crate) fn has_anyone_near(&self, area: Area) -> bool {
+        self.count > 0 && self.near(area).next().is_some()
     }
 
     fn locate(&self, at: Pos) -> (i32, i32) {

@@ -51,6 +51,10 @@ pub(crate) enum Purpose {
     Gathering,
     Wandering,
     Dialogue,
+    Birth,
+    Errands,
+    Mourning,
+    Council,
 }
 
 pub(crate) struct Keys {

@@ -98,6 +98,10 @@ pub enum Cause {
     Used,
     Merged,
     ContentRemoved,
+    Consumed,
+    Produced,
+    Taxed,
+    Upkeep,
 }
 
 fn goods<'a>(gold: u64, stacks: impl Iterator<Item = &'a Stack>) -> Vec<(Good, u64)> {
@@ -122,7 +126,8 @@ impl Detail {
                 let shelves = shop.stock.iter();
                 shelves.map(|(item, &count)| (Good::Item(item.clone()), count.into())).collect()
             }
-            Self::Creature(_) | Self::Node(_) => Vec::new(),
+            Self::Council(council) => goods(council.treasury, std::iter::empty()),
+            Self::Creature(_) | Self::Node(_) | Self::Person(_) | Self::Chronicle(_) => Vec::new(),
         }
     }
 }

@@ -7,6 +7,8 @@ use std::collections::BinaryHeap;
 
 /// Cells that one search may expand.
 const SEARCH_BUDGET: u32 = 1_200;
+/// Townsfolk cross a town, where a monster gives up at the first long wall.
+const FAR_SEARCH_BUDGET: u32 = 6_000;
 /// Cells that all of a tick's searches may expand.
 const TICK_BUDGET: u32 = 24_000;
 
@@ -40,6 +42,7 @@ pub(crate) struct Pathfinder {
     search: u32,
     open: BinaryHeap<Reverse<(u32, u32, Cell)>>,
     spent: u32,
+    is_far_sighted: bool,
 }
 
 fn estimate(from: Cell, to: Cell) -> u32 {
@@ -58,6 +61,10 @@ fn neighbours(walls: &Walls, from: Cell) -> impl Iterator<Item = (Cell, u8, u32)
 }
 
 impl Pathfinder {
+    pub(crate) fn far_sighted() -> Self {
+        Self { is_far_sighted: true, ..Self::default() }
+    }
+
     pub(crate) fn start_tick(&mut self) {
         self.spent = 0;
     }
@@ -90,7 +97,8 @@ impl Pathfinder {
         self.open.clear();
         self.open.push(Reverse((estimate(start, goal), estimate(start, goal), start)));
 
-        let limit = self.spent + SEARCH_BUDGET;
+        let limit =
+            self.spent + if self.is_far_sighted { FAR_SEARCH_BUDGET } else { SEARCH_BUDGET };
         while let Some(Reverse((total, left, cell))) = self.open.pop() {
             let cost = total - left;
             if cost > self.visits[index(cell)].cost {

@@ -9,12 +9,14 @@ use crate::memory::Answer;
 use crate::outcome::{Outcome, Verdict};
 use crate::refusal::Refusal;
 use crate::saved::Head;
+use crate::town::{council, errands};
 use crate::world::World;
 
 impl World {
     pub fn step(&mut self, inputs: &[Input]) -> Outcome {
         self.head.tick = self.head.tick.after(1);
         self.pathfinder.start_tick();
+        self.town_pathfinder.start_tick();
         population::follow_content(self);
         let first_index = self.head.counters.intents;
         for input in inputs {
@@ -127,8 +129,10 @@ impl World {
             }
             Some(Detail::Loot(_)) => loot::wake(self, id),
             Some(Detail::Node(_)) => gathering::wake(self, id),
-            Some(Detail::Shop(_)) => shops::wake(self, id),
-            None => {}
+            Some(Detail::Shop(_)) => stock::wake(self, id),
+            Some(Detail::Person(_)) => errands::wake(self, id),
+            Some(Detail::Council(_)) => council::wake(self, id),
+            Some(Detail::Chronicle(_)) | None => {}
         }
     }
 

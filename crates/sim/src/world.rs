@@ -11,6 +11,8 @@ use crate::outcome::{Event, News, NewsKind, Outcome};
 use crate::path::Pathfinder;
 use crate::refusal::Refusal;
 use crate::saved::{Head, Saved};
+use crate::town::Person;
+use crate::town::directory::Directory;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -26,6 +28,9 @@ pub struct World {
     pub(crate) entities: Entities,
     pub(crate) keys: Keys,
     pub(crate) pathfinder: Pathfinder,
+    /// With a budget of its own, so that a busy town never slows a monster.
+    pub(crate) town_pathfinder: Pathfinder,
+    pub(crate) town: Directory,
     /// Derived from the entities.
     pub(crate) shops: BTreeMap<ShopId, EntityId>,
     /// What the running tick has decided so far.
@@ -58,6 +63,8 @@ impl World {
         });
         Ok(Self {
             shops: shops.collect(),
+            town: Directory::new(&content, &map, entities.iter().map(|(id, entity)| (*id, entity))),
+            town_pathfinder: Pathfinder::far_sighted(),
             entities: Entities::new(&map.walls, entities),
             keys: Keys::new(secret, &head.zone, head.chain),
             pathfinder: Pathfinder::default(),
@@ -115,6 +122,14 @@ impl World {
 
     pub(crate) fn creature(&self, id: EntityId) -> Result<&Creature, Refusal> {
         self.detail(id).and_then(Detail::creature).ok_or(Refusal::InvalidTarget)
+    }
+
+    pub(crate) fn person(&self, id: EntityId) -> Option<&Person> {
+        self.detail(id)?.person()
+    }
+
+    pub(crate) fn person_mut(&mut self, id: EntityId) -> Option<&mut Person> {
+        if let Detail::Person(person) = self.entities.edit(id)? { Some(person) } else { None }
     }
 
     pub(crate) fn fighter(&self, id: EntityId) -> Result<&Fighter, Refusal> {

@@ -3,7 +3,7 @@
 use crate::intents::position;
 use truetick_protocol::server::Pose;
 use truetick_protocol::{self as wire, Hundredths, Own, Traits};
-use truetick_sim::content::{Content, Role};
+use truetick_sim::content::{Content, Role, TownPlan};
 use truetick_sim::*;
 
 pub(crate) fn per_second(speed: Distance) -> Hundredths {
@@ -51,7 +51,7 @@ fn fighting(kind: &str, name: &str, state: &str, fighter: &Fighter, level: u32) 
 }
 
 /// `None` for what nobody sees.
-pub(crate) fn traits(content: &Content, detail: &Detail) -> Option<Traits> {
+pub(crate) fn traits(content: &Content, plan: &TownPlan, detail: &Detail) -> Option<Traits> {
     Some(match detail {
         Detail::Player(player) => {
             let state = if player.away_since.is_some() { "away" } else { "idle" };
@@ -101,7 +101,23 @@ pub(crate) fn traits(content: &Content, detail: &Detail) -> Option<Traits> {
             traits.interactions = list(["gather"]);
             traits
         }
-        Detail::Shop(_) => return None,
+        Detail::Person(person) => {
+            let state = if person.is_dead() { "dead" } else { "idle" };
+            let mut traits = named(
+                creature_kind(Role::Townsfolk),
+                &person.full_name(content, plan),
+                Some(state),
+            );
+            (traits.template_id, traits.level) = (Some("townsperson".into()), Some(1));
+            (traits.health, traits.max_health) = (Some(person.health_points()), Some(100));
+            (traits.guid, traits.status) =
+                (Some(person.guid_text()), Some(person.status(content, plan)));
+            let offered =
+                ["talk"].into_iter().chain(person.business(content, plan).map(|_| "trade"));
+            traits.interactions = list(offered.filter(|_| !person.is_dead()));
+            traits
+        }
+        Detail::Shop(_) | Detail::Council(_) | Detail::Chronicle(_) => return None,
     })
 }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use truetick_protocol::server::{self, Shown, TickHead};
 use truetick_protocol::{Codec, Event, Group, Hash, Own, OwnPatch, ServerMessage, SyncMode};
-use truetick_sim::content::Content;
+use truetick_sim::content::{Content, ZoneMap};
 use truetick_sim::{Change, Entity, EntityId, Pos, Saved, Sky, Tick, UNIT, ZoneId};
 
 const CHUNK_UNITS: i32 = 64;
@@ -85,6 +85,7 @@ pub(crate) struct Notice {
 pub(crate) struct Stage {
     pub content: Arc<Content>,
     pub zone: ZoneId,
+    map: Arc<ZoneMap>,
     pub head: TickHead,
     pub spots: Vec<Spot>,
     pub notices: Vec<Notice>,
@@ -104,8 +105,10 @@ pub(crate) struct Stage {
 impl Stage {
     pub(crate) fn new(content: Arc<Content>, saved: &Saved) -> Self {
         let zone = saved.head.zone.clone();
+        let map = content.zones.get(&zone).cloned().unwrap_or_default();
         let mut stage = Self {
-            grid: Grid::new(&content, &zone),
+            grid: Grid::new(&content, &map),
+            map,
             content,
             zone,
             head: TickHead::default(),
@@ -179,7 +182,9 @@ impl Stage {
     }
 
     fn add(&mut self, id: EntityId, entity: &Entity) {
-        let Some(traits) = describe::traits(&self.content, &entity.detail) else { return };
+        let Some(traits) = describe::traits(&self.content, &self.map.town, &entity.detail) else {
+            return;
+        };
         let shown = Shown::new(id.to_string(), describe::pose(&entity.body), traits);
         let own = entity.detail.player().map(|player| describe::own(&self.content, player));
         let spot = Spot {
@@ -206,7 +211,8 @@ impl Stage {
     fn update(&mut self, slot: Slot, entity: &Entity, change: &Change) {
         let actor = &mut self.actors[slot as usize];
         let detail = change.detail_changed.then_some(&entity.detail);
-        let traits = detail.and_then(|detail| describe::traits(&self.content, detail));
+        let traits =
+            detail.and_then(|detail| describe::traits(&self.content, &self.map.town, detail));
         let update = actor.shown.update(describe::pose(&entity.body), traits, change.teleported);
         for format in &self.formats {
             let Encoded { bytes, ranges } = &mut self.encoded[format.index()];
@@ -305,9 +311,9 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(content: &Content, zone: &ZoneId) -> Self {
+    fn new(content: &Content, map: &ZoneMap) -> Self {
         let side = (content.limits.view_radius.0 as i32).max(MIN_SQUARE);
-        let corner = content.zones.get(zone).map(|map| map.walls.bounds().max).unwrap_or_default();
+        let corner = map.walls.bounds().max;
         let (columns, rows) = (corner.x / side + 3, corner.y / side + 3);
         Self { side, columns, rows, squares: vec![Vec::new(); (columns * rows) as usize] }
     }

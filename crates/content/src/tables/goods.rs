@@ -94,6 +94,7 @@ pub(super) fn shop(id: &str, table: &mut Table, content: &mut Content) {
         name: table.name(id),
         offers: table.list("offers", |row| row.table(|row| offer(row, &mut offered, content))),
         restock_ticks: table.ticks("restock_seconds", 0, 60 * TICKS_PER_SECOND),
+        price_swing_percent: table.whole("price_swing_percent", 0..=90, 0),
     };
     content.shops.insert(id.into(), shop);
 }

@@ -1,6 +1,7 @@
 //! The start, regions and spawns of a zone, from `world.toml` or a map, checked against its walls.
 
 use super::reach::{Reach, middle_of_largest_space};
+use super::town::Draft;
 use crate::catalog::{CREATURES, RESOURCES};
 use crate::fields::{Table, Value};
 use crate::problems::{Place, Report};
@@ -20,6 +21,7 @@ pub(super) struct Placements {
     pub(super) start: Option<(Area, Place)>,
     pub(super) regions: Vec<(Region, Place)>,
     pub(super) spawns: Vec<(Spawn, Place)>,
+    pub(super) town: Option<Draft>,
 }
 
 impl Placements {
@@ -28,6 +30,7 @@ impl Placements {
             start: zone.get("start").and_then(|start| Some((start.table(area)?, start.place()))),
             regions: zone.list("regions", |row| placed(row, region)),
             spawns: zone.list("spawns", |row| placed(row, spawn)),
+            town: zone.section("town", |table| Some(Draft::read(table))),
         }
     }
 
@@ -62,7 +65,14 @@ impl Placements {
         };
         let regions = self.regions.into_iter().map(settle_region).collect();
         let spawns = self.spawns.into_iter().map(settle_spawn).collect();
-        ZoneMap { name, walls, start: start.unwrap_or_default(), regions, spawns }
+        ZoneMap {
+            name,
+            walls,
+            start: start.unwrap_or_default(),
+            regions,
+            spawns,
+            town: Default::default(),
+        }
     }
 
     fn check_counts(&self, zone: &Value) {
@@ -79,7 +89,7 @@ impl Placements {
     }
 }
 
-fn placed<T>(row: &Value, read: fn(&mut Table) -> Option<T>) -> Option<(T, Place)> {
+pub(super) fn placed<T>(row: &Value, read: fn(&mut Table) -> Option<T>) -> Option<(T, Place)> {
     let thing = row.table(read);
     if thing.is_none() {
         row.report.note_gap();
@@ -102,19 +112,21 @@ fn spawn(table: &mut Table) -> Option<Spawn> {
     Some(Spawn { what, area: area?, count })
 }
 
-fn area(table: &mut Table) -> Option<Area> {
+pub(super) fn area(table: &mut Table) -> Option<Area> {
     let stated = ["x", "y", "width", "height"].map(|key| table.get(key).is_some());
     if stated == [false; 4] {
         return Some(WHOLE_MAP);
     }
-    let mut length = |key| {
-        let lengths = Distance(0)..=Distance::units(MAX_MAP_SIDE);
-        Some(table.need(key)?.distance(lengths)?.0 as i32)
-    };
+    let mut length = |key| length(table, key);
     let (x, y) = (length("x"), length("y"));
     let is_point = !stated[2] && !stated[3];
     let size = if is_point { (0, 0) } else { length("width").zip(length("height"))? };
     Some(area_of(Pos { x: x?, y: y? }, size.0, size.1))
+}
+
+pub(super) fn length(table: &mut Table, key: &'static str) -> Option<i32> {
+    let lengths = Distance(0)..=Distance::units(MAX_MAP_SIDE);
+    Some(table.need(key)?.distance(lengths)?.0 as i32)
 }
 
 /// An area includes its far corner, so that lies one hundredth short of the stated size.
@@ -123,7 +135,13 @@ pub(super) fn area_of(min: Pos, width: i32, height: i32) -> Area {
     Area { min, max: Pos { x: far(min.x, width), y: far(min.y, height) } }
 }
 
-fn inside(area: Area, what: &str, place: &Place, walls: &Walls, report: &Report) -> Option<Area> {
+pub(super) fn inside(
+    area: Area,
+    what: &str,
+    place: &Place,
+    walls: &Walls,
+    report: &Report,
+) -> Option<Area> {
     let last = walls.bounds().max;
     let min = Pos { x: area.min.x.max(0), y: area.min.y.max(0) };
     let max = Pos { x: area.max.x.min(last.x), y: area.max.y.min(last.y) };
@@ -135,7 +153,7 @@ fn inside(area: Area, what: &str, place: &Place, walls: &Walls, report: &Report)
     None
 }
 
-fn on_open_ground(
+pub(super) fn on_open_ground(
     area: Area,
     what: &str,
     place: &Place,

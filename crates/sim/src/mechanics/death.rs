@@ -1,5 +1,6 @@
 //! Dying, what a kill is worth, and coming back.
 
+use super::chronicle::{self, Deed};
 use super::{levels, loot, monsters, movement, population, quests, vitals};
 use crate::entity::Detail;
 use crate::ids::EntityId;
@@ -35,6 +36,14 @@ pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
     let (Some(template), Some(creature)) = (template, world.creature_mut(victim)) else { return };
     let (id, attackers) = (creature.template.clone(), std::mem::take(&mut creature.attackers));
     creature.think_at = None;
+    if let Some(&(hero, _)) = attackers.iter().max_by_key(|(_, damage)| damage) {
+        let again = template.boss.then(|| format!("slew {}", template.name));
+        chronicle::record(
+            world,
+            hero,
+            Deed { key: format!("slew {id}"), first: format!("slay {}", template.name), again },
+        );
+    }
     let total: u64 = attackers.iter().map(|(_, damage)| damage).sum();
     for &(player, damage) in &attackers {
         let share = u128::from(template.experience) * u128::from(damage) / u128::from(total.max(1));

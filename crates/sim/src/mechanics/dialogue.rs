@@ -6,9 +6,18 @@ use crate::ids::EntityId;
 use crate::keys::Purpose;
 use crate::outcome::Event;
 use crate::refusal::Refusal;
+use crate::town::errands;
 use crate::world::World;
 
 pub(crate) fn talk(world: &mut World, actor: EntityId, speaker: EntityId) -> Result<(), Refusal> {
+    if let Some(person) = world.person(speaker).filter(|person| !person.is_dead()) {
+        reach::ensure_at_hand(world, actor, speaker)?;
+        let (name, text) =
+            (person.full_name(&world.content, &world.map.town), errands::small_talk(world, person));
+        movement::face(world, actor, world.position(speaker)?);
+        world.emit(Event::Dialogue { player: actor, speaker, name, text });
+        return Ok(());
+    }
     let content = world.content.clone();
     let found = content.creatures.get_key_value(&world.creature(speaker)?.template);
     let talks = |(_, it): &(_, &crate::content::CreatureTemplate)| {

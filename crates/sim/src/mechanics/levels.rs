@@ -1,5 +1,6 @@
 //! Experience and levels.
 
+use super::chronicle::{self, Deed};
 use super::vitals;
 use crate::content::PlayerTemplate;
 use crate::ids::{EntityId, SkillId};
@@ -31,5 +32,11 @@ pub(crate) fn gain(world: &mut World, id: EntityId, experience: u64) {
             vitals::restore(world, id);
         }
         world.emit(Event::LevelUp { player: id, level });
+        let deed = Deed {
+            key: format!("level {level}"),
+            first: format!("reach level {level}"),
+            again: None,
+        };
+        chronicle::record(world, id, deed);
     }
 }

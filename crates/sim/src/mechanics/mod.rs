@@ -1,5 +1,6 @@
 //! One module for each mechanic.
 
+pub(crate) mod chronicle;
 pub(crate) mod damage;
 pub(crate) mod death;
 pub(crate) mod dialogue;
@@ -17,4 +18,5 @@ pub(crate) mod reach;
 pub(crate) mod shops;
 pub(crate) mod skills;
 pub(crate) mod sky;
+pub(crate) mod stock;
 pub(crate) mod vitals;

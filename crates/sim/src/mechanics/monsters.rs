@@ -109,7 +109,7 @@ enum Progress {
 
 impl Thinker<'_> {
     fn idle(&self, world: &mut World) -> Option<u32> {
-        if world.entities.players.near(neighbourhood(world, self.at)).next().is_none() {
+        if !world.entities.players.has_anyone_near(neighbourhood(world, self.at)) {
             movement::halt(world, self.id);
             return None;
         }

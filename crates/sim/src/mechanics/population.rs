@@ -1,6 +1,6 @@
 //! Fills a zone from its map, on the first tick and whenever the content changes.
 
-use super::{holdings, monsters, shops, vitals};
+use super::{holdings, monsters, stock, vitals};
 use crate::content::{Content, Spawn, Spawned};
 use crate::entity::{Creature, Detail, Mind, Node, SpawnKey};
 use crate::geometry::{Area, Pos};
@@ -65,9 +65,10 @@ pub(crate) fn follow_content(world: &mut World) {
             && let Some(shop) =
                 content.creatures.get(id).and_then(|template| template.shop.as_ref())
         {
-            shops::open(world, shop);
+            stock::open(world, shop);
         }
     }
+    crate::town::founding::follow_content(world);
 }
 
 /// Whatever holds possessions is moved out of a new wall, never removed.

@@ -1,5 +1,6 @@
 //! Quests. A reward is promised in the step that marks its quest completed, so it comes once.
 
+use super::chronicle::{self, Deed};
 use super::{holdings, levels};
 use crate::content::{Objective, Quest};
 use crate::entity::{Player, QuestState};
@@ -98,6 +99,8 @@ fn complete_one(world: &mut World, id: EntityId, turn_in: Option<&CreatureId>) -
     player.quests.get_mut(&quest_id)?.completed = true;
     player.owed.extend(quest.reward_items.iter().cloned());
     let text = format!("{} completed {}", player.name, quest.name);
+    let first = format!("complete {}", quest.name);
+    chronicle::record(world, id, Deed { key: format!("completed {quest_id}"), first, again: None });
     world.emit(Event::QuestCompleted { player: id, quest: quest_id });
     levels::gain(world, id, quest.reward_experience.into());
     let (kind, position) = (NewsKind::QuestCompleted, world.position(id).ok()?);

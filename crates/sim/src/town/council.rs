@@ -1,0 +1,216 @@
+//! Each district's council. It collects the sales tax and pays for the district's upkeep and its
+//! poor, and at each session it sets the tax and opens or closes buildings.
+
+use crate::content::Content;
+use crate::entity::Detail;
+use crate::geometry::Pos;
+use crate::ids::{EntityId, Family, Tick};
+use crate::keys::Purpose;
+use crate::ledger::{Cause, Good, Place};
+use crate::outcome::NewsKind;
+use crate::world::{Headline, World};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What a visit is taxed on, in gold. Townsfolk have no purses of their own.
+const VISIT_PRICE: u64 = 20;
+const UPKEEP_PER_BUILDING: u64 = 1;
+const RELIEF_PER_VISITOR_IN_WANT: u64 = 2;
+/// The treasury that a council aims at, in sessions' spending.
+const LEAST_RESERVE: u64 = 2;
+const MOST_RESERVE: u64 = 6;
+/// With more than one visitor in this many in want, the tax falls, whatever the treasury holds.
+const HARD_TIMES: u32 = 3;
+/// A session opens or closes at most one in this many of a kind, and at least one.
+const CHANGE_PACE: usize = 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Council {
+    /// It follows its district through edits of the world by this.
+    pub name: String,
+    /// A place in the plan's districts. `None` keeps the treasury of a district that is gone.
+    pub district: Option<u16>,
+    pub treasury: u64,
+    pub tax_percent: u32,
+    /// Places in the plan's lots.
+    pub closed: BTreeSet<u32>,
+    /// Since the last session, by place in the content's buildings.
+    pub visits: BTreeMap<u16, u32>,
+    pub visits_in_want: u32,
+    pub session_at: Tick,
+}
+
+fn council(world: &World, id: EntityId) -> Option<&Council> {
+    if let Detail::Council(council) = world.detail(id)? { Some(council) } else { None }
+}
+
+fn council_mut(world: &mut World, id: EntityId) -> Option<&mut Council> {
+    if let Detail::Council(council) = world.entities.edit_durably(id)? {
+        Some(council)
+    } else {
+        None
+    }
+}
+
+fn session_ticks(content: &Content) -> u32 {
+    content.ticks_in(u64::from(content.life.council_hours) * 1000)
+}
+
+/// Every building opens again, since the lots may have been numbered anew.
+pub(super) fn follow_content(world: &mut World) {
+    let (map, most_tax, period) =
+        (world.map.clone(), world.content.life.max_tax_percent, session_ticks(&world.content));
+    let sitting =
+        world.entities().filter_map(|(id, _)| Some((council(world, id)?.name.clone(), id)));
+    let mut by_name: BTreeMap<_, _> = sitting.collect();
+    for (district, number) in map.town.districts.iter().zip(0..=u16::MAX) {
+        let id = by_name.remove(&district.name).unwrap_or_else(|| {
+            let (id, name) = (world.new_id(Family::Council), district.name.clone());
+            world.place(
+                id,
+                district.area.centre(),
+                Detail::Council(Box::new(Council { name, ..Council::default() })),
+            );
+            id
+        });
+        // Councils sit one after another, not all in one tick.
+        let share = u64::from(period) * (u64::from(number) + 1) / map.town.districts.len() as u64;
+        let session_at = world.tick().after(period / 2 + share as u32 / 2);
+        if let Some(council) = council_mut(world, id) {
+            let (name, tax_percent) =
+                (std::mem::take(&mut council.name), council.tax_percent.min(most_tax));
+            *council = Council {
+                name,
+                district: Some(number),
+                treasury: council.treasury,
+                tax_percent,
+                session_at,
+                ..Council::default()
+            };
+        }
+        world.entities.wake_by(id, session_at);
+    }
+    for id in by_name.into_values() {
+        council_mut(world, id).into_iter().for_each(|council| council.district = None);
+    }
+}
+
+/// The council of the district around a point, and its tax.
+pub(crate) fn tax_at(world: &World, at: Pos) -> Option<(EntityId, u32)> {
+    let id = (*world.town.councils.get(world.map.town.district_at(at.cell())?)?)?;
+    Some((id, council(world, id)?.tax_percent))
+}
+
+/// The caller writes the transfer.
+pub(crate) fn collect(world: &mut World, id: EntityId, gold: u64) {
+    if let Some(council) = council_mut(world, id) {
+        council.treasury += gold;
+    }
+}
+
+pub(super) fn note_visit(world: &mut World, lot: u32, is_in_want: bool) {
+    let lot = world.map.town.lots[lot as usize];
+    if let Some(id) = world.town.councils[usize::from(lot.district)]
+        && let Some(Detail::Council(council)) = world.entities.edit(id)
+    {
+        let visits = council.visits.entry(lot.building).or_default();
+        *visits = visits.saturating_add(1);
+        council.visits_in_want = council.visits_in_want.saturating_add(is_in_want.into());
+    }
+}
+
+pub(crate) fn wake(world: &mut World, id: EntityId) {
+    let Some(mut sitting) = council(world, id).cloned() else { return };
+    let Some(district) = sitting.district.map(usize::from) else { return };
+    if !world.has_come(id, Some(sitting.session_at)) {
+        return;
+    }
+    let mut decisions = meet_demand(world, id, district, &mut sitting);
+    let tax_before = sitting.tax_percent;
+    settle_accounts(world, id, district, &mut sitting);
+    if sitting.tax_percent != tax_before {
+        let way = if sitting.tax_percent > tax_before { "raised" } else { "lowered" };
+        decisions.insert(0, format!("{way} the sales tax to {}%", sitting.tax_percent));
+    }
+    if !decisions.is_empty() {
+        world.announce(Headline {
+            kind: NewsKind::GovernanceAction,
+            significance: if sitting.tax_percent == tax_before { 250 } else { 480 },
+            position: world.map.town.districts[district].area.centre(),
+            private_to: None,
+            text: format!("The council of {} {}", sitting.name, decisions.join(", and ")),
+        });
+    }
+    let session_at = world.tick().after(session_ticks(&world.content));
+    if let Some(council) = council_mut(world, id) {
+        *council = Council { visits: BTreeMap::new(), visits_in_want: 0, session_at, ..sitting };
+    }
+    world.entities.wake_by(id, session_at);
+}
+
+fn settle_accounts(world: &mut World, id: EntityId, district: usize, council: &mut Council) {
+    let visits: u64 = council.visits.values().copied().map(u64::from).sum();
+    let revenue = visits * VISIT_PRICE * u64::from(council.tax_percent) / 100;
+    let open = (world.town.lots[district].len() - council.closed.len()) as u64;
+    let bill =
+        open * UPKEEP_PER_BUILDING + u64::from(council.visits_in_want) * RELIEF_PER_VISITOR_IN_WANT;
+    let paid = bill.min(council.treasury + revenue);
+    council.treasury = council.treasury + revenue - paid;
+    world.record(Good::Gold, revenue, (None, Place::loose(id)), Cause::Taxed);
+    world.record(Good::Gold, paid, (Place::loose(id), None), Cause::Upkeep);
+
+    let is_hard = u64::from(council.visits_in_want) * u64::from(HARD_TIMES) > visits;
+    if is_hard || council.treasury > bill * MOST_RESERVE {
+        council.tax_percent = council.tax_percent.saturating_sub(1);
+    } else if council.treasury < bill * LEAST_RESERVE {
+        council.tax_percent = (council.tax_percent + 1).min(world.content.life.max_tax_percent);
+    }
+}
+
+/// Of each kind, as many stay open as its visits call for, and never fewer than half.
+fn meet_demand(
+    world: &mut World,
+    id: EntityId,
+    district: usize,
+    council: &mut Council,
+) -> Vec<String> {
+    let (content, map) = (world.content.clone(), world.map.clone());
+    let mut by_kind = BTreeMap::<u16, [Vec<u32>; 2]>::new();
+    for &lot in &world.town.lots[district] {
+        let both = by_kind.entry(map.town.lots[lot as usize].building).or_default();
+        both[usize::from(world.town.is_closed[lot as usize])].push(lot);
+    }
+    let mut dice = world.dice(id, Purpose::Council, ());
+    let (mut opened, mut closed) = (Vec::new(), Vec::new());
+    for (kind, [open, shut]) in by_kind {
+        let building = &content.buildings[usize::from(kind)];
+        if building.business.is_some() || building.satisfactions.is_empty() {
+            continue;
+        }
+        let visits = u64::from(council.visits.get(&kind).copied().unwrap_or(0));
+        let capacity = u64::from(building.visits_per_day.max(1))
+            * u64::from(content.life.council_hours.max(1));
+        let all = open.len() + shut.len();
+        let wanted = ((visits * 24).div_ceil(capacity) as usize).clamp(all.div_ceil(2), all);
+        let (closes, count) =
+            (wanted < open.len(), wanted.abs_diff(open.len()).min(all.div_ceil(CHANGE_PACE)));
+        let (mut candidates, names) =
+            if closes { (open, &mut closed) } else { (shut, &mut opened) };
+        for _ in 0..count {
+            let lot = candidates.swap_remove(dice.below(candidates.len() as u64) as usize);
+            world.town.is_closed[lot as usize] = closes;
+            if closes {
+                council.closed.insert(lot)
+            } else {
+                council.closed.remove(&lot)
+            };
+            names.push(building.name.as_str());
+        }
+    }
+    let say = |verb: &str, names: &[&str]| match names {
+        [] => None,
+        [only] => Some(format!("{verb} one {only}")),
+        several => Some(format!("{verb} {} buildings", several.len())),
+    };
+    say("opened", &opened).into_iter().chain(say("closed", &closed)).collect()
+}

@@ -1,0 +1,119 @@
+//! Finds things in a town quickly. All of it follows from the plan and the councils, so none of it
+//! is state.
+
+use crate::content::{Content, Walls, ZoneMap};
+use crate::entity::{Detail, Entity};
+use crate::geometry::Cell;
+use crate::ids::EntityId;
+use crate::keys::Dice;
+
+/// A square of an index is sized to hold about this many lots.
+const LOTS_PER_SQUARE: u64 = 3;
+/// A lot may seem up to this many times as far, squared, so that not everyone goes to the nearest.
+const WHIM: u64 = 4;
+
+#[derive(Default)]
+pub(crate) struct Directory {
+    /// By district.
+    pub councils: Vec<Option<EntityId>>,
+    /// By district.
+    pub lots: Vec<Vec<u32>>,
+    /// By lot.
+    pub is_closed: Vec<bool>,
+    /// By need.
+    serving: Vec<LotIndex>,
+}
+
+impl Directory {
+    pub(crate) fn new<'a>(
+        content: &Content,
+        map: &ZoneMap,
+        entities: impl Iterator<Item = (EntityId, &'a Entity)>,
+    ) -> Self {
+        let plan = &map.town;
+        let mut directory = Self {
+            councils: vec![None; plan.districts.len()],
+            lots: vec![Vec::new(); plan.districts.len()],
+            is_closed: vec![false; plan.lots.len()],
+            serving: Vec::new(),
+        };
+        let mut serving = vec![Vec::new(); content.needs.len()];
+        for (lot, number) in plan.lots.iter().zip(0..) {
+            directory.lots[usize::from(lot.district)].push(number);
+            for it in content.buildings[usize::from(lot.building)]
+                .satisfactions
+                .iter()
+                .filter(|it| it.amount > 0)
+            {
+                serving[usize::from(it.need)].push((lot.door, number));
+            }
+        }
+        directory.serving = serving.iter().map(|lots| LotIndex::new(&map.walls, lots)).collect();
+        // A council of other content may name districts and lots that this plan does not have.
+        for (id, entity) in entities {
+            if let Detail::Council(council) = &*entity.detail
+                && let Some(seat) =
+                    council.district.and_then(|it| directory.councils.get_mut(usize::from(it)))
+            {
+                *seat = Some(id);
+                for &lot in &council.closed {
+                    directory
+                        .is_closed
+                        .get_mut(lot as usize)
+                        .into_iter()
+                        .for_each(|closed| *closed = true);
+                }
+            }
+        }
+        directory
+    }
+
+    /// An open lot near `from` that satisfies a need.
+    pub(crate) fn choose(&self, need: usize, from: Cell, dice: &mut Dice) -> Option<u32> {
+        let index = self.serving.get(need).filter(|index| !index.squares.is_empty())?;
+        // Doubling the reach scans no square more than a few times over.
+        let reaches = std::iter::successors(Some(1), |&reach| {
+            (reach < index.columns.max(index.rows)).then_some(reach * 2)
+        });
+        reaches.into_iter().find_map(|reach| {
+            let open = index.around(from, reach).filter(|(_, lot)| !self.is_closed[*lot as usize]);
+            let seeming = |&(door, lot): &(Cell, u32)| {
+                (door.centre().distance_squared(from.centre()) * (1 + dice.below(WHIM)), lot)
+            };
+            open.map(seeming).min().map(|(_, lot)| lot)
+        })
+    }
+}
+
+struct LotIndex {
+    side: i32,
+    columns: i32,
+    rows: i32,
+    /// Empty when there are no lots.
+    squares: Vec<Vec<(Cell, u32)>>,
+}
+
+impl LotIndex {
+    fn new(walls: &Walls, lots: &[(Cell, u32)]) -> Self {
+        let cells = u64::from(walls.width()) * u64::from(walls.height());
+        let side = (cells * LOTS_PER_SQUARE / lots.len().max(1) as u64).isqrt().max(1) as i32;
+        let (columns, rows) = (walls.width() as i32 / side + 1, walls.height() as i32 / side + 1);
+        let mut squares =
+            vec![Vec::new(); if lots.is_empty() { 0 } else { (columns * rows) as usize }];
+        lots.iter().for_each(|&(door, lot)| {
+            squares[(door.y / side * columns + door.x / side) as usize].push((door, lot))
+        });
+        Self { side, columns, rows, squares }
+    }
+
+    fn around(&self, from: Cell, reach: i32) -> impl Iterator<Item = &(Cell, u32)> {
+        let span = move |at: i32, count: i32| {
+            (at / self.side - reach).max(0)..=(at / self.side + reach).min(count - 1)
+        };
+        span(from.y, self.rows)
+            .flat_map(move |row| {
+                span(from.x, self.columns).map(move |column| row * self.columns + column)
+            })
+            .flat_map(|square| &self.squares[square as usize])
+    }
+}

@@ -1,0 +1,116 @@
+//! One of the townsfolk. Needs and health are kept as of a tick, and cost nothing until the next
+//! thought.
+
+use crate::content::{Building, Business, Content, POINT, TownPlan};
+use crate::geometry::Pos;
+use crate::ids::Tick;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Person {
+    pub guid: (u64, u64),
+    pub name: SmolStr,
+    /// A tick, which may lie before the world began.
+    pub born: i64,
+    pub old_age_at: Tick,
+    /// In the order of the content's needs, as of `since`.
+    pub needs: Vec<u32>,
+    /// As of `since`.
+    pub health: u32,
+    pub since: Tick,
+    /// The lot whose shop this person keeps.
+    pub post: Option<u32>,
+    pub activity: Activity,
+    /// When the activity ends. A walk that has not arrived by then is given up.
+    pub until: Tick,
+    /// Waypoints, the next one last.
+    pub path: Vec<Pos>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Activity {
+    Idle,
+    Strolling,
+    Going(Errand),
+    /// `is_short` when the shop had nothing to give.
+    Staying {
+        errand: Errand,
+        is_short: bool,
+    },
+    /// Until a newcomer takes the place.
+    Dead,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Errand {
+    /// A place in the town plan's lots.
+    pub lot: u32,
+    /// A place in the content's needs. Without one, the errand is work.
+    pub need: Option<u8>,
+}
+
+impl Content {
+    pub fn building_on(&self, plan: &TownPlan, lot: u32) -> Option<&Building> {
+        self.buildings.get(usize::from(plan.lots.get(lot as usize)?.building))
+    }
+
+    pub(crate) fn year_ticks(&self) -> u64 {
+        u64::from(self.clock.day_ticks) * u64::from(self.life.days_per_year)
+    }
+}
+
+impl Person {
+    pub fn is_dead(&self) -> bool {
+        self.activity == Activity::Dead
+    }
+
+    /// In lower case, with hyphens.
+    pub fn guid_text(&self) -> String {
+        let (high, low) = self.guid;
+        let groups =
+            (high >> 32, high >> 16 & 0xffff, high & 0xffff, low >> 48, low & 0xffff_ffff_ffff);
+        format!(
+            "{:08x}-{:04x}-{:04x}-{:04x}-{:012x}",
+            groups.0, groups.1, groups.2, groups.3, groups.4
+        )
+    }
+
+    pub fn business<'a>(&self, content: &'a Content, plan: &TownPlan) -> Option<&'a Business> {
+        content.building_on(plan, self.post?)?.business.as_ref()
+    }
+
+    /// With the title, for a keeper.
+    pub fn full_name(&self, content: &Content, plan: &TownPlan) -> String {
+        match self.business(content, plan) {
+            Some(business) => format!("{} the {}", self.name, business.keeper_title),
+            None => self.name.to_string(),
+        }
+    }
+
+    pub fn age_years(&self, content: &Content, now: Tick) -> u32 {
+        (now.0.cast_signed().abs_diff(self.born) / content.year_ticks()) as u32
+    }
+
+    /// Whole points, rounded up, so that only the dead have none.
+    pub fn health_points(&self) -> u32 {
+        self.health.div_ceil(POINT)
+    }
+
+    pub fn status(&self, content: &Content, plan: &TownPlan) -> String {
+        let place =
+            |errand: Errand| content.building_on(plan, errand.lot).map_or("", |it| &it.name);
+        match self.activity {
+            Activity::Idle => "Idle".into(),
+            Activity::Strolling => "Strolling".into(),
+            Activity::Going(errand) => ["Moving to ", place(errand)].concat(),
+            Activity::Staying { errand, .. } => {
+                match errand.need.and_then(|need| content.needs.get(usize::from(need))) {
+                    Some(need) => ["Satisfying ", &need.name, " at ", place(errand)].concat(),
+                    None => ["Working at ", place(errand)].concat(),
+                }
+            }
+            Activity::Dead => "Dead".into(),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! How townsfolk follow a path. Near a player they walk tick by tick, like anyone. Elsewhere they
+//! take a second's walk at once, which makes a large town ten times cheaper.
+
+use crate::entity::Order;
+use crate::geometry::{Area, Distance, Pos};
+use crate::ids::EntityId;
+use crate::mechanics::movement;
+use crate::world::World;
+
+const LEG_TICKS: u32 = 10;
+/// Beyond the view radius: the view's hysteresis, and a running player's way in one leg.
+const WATCH_MARGIN: Distance = Distance::units(12);
+
+fn ticks_between(from: Pos, to: Pos, speed: Distance) -> u32 {
+    (from.distance_squared(to).isqrt() as u32).div_ceil(speed.0.max(1)).max(1)
+}
+
+/// How long a path should take at the very most.
+pub(super) fn allowance_ticks(from: Pos, path: &[Pos], speed: Distance) -> u32 {
+    let starts = path.iter().skip(1).chain([&from]);
+    path.iter().zip(starts).map(|(to, from)| 2 * ticks_between(*from, *to, speed) + LEG_TICKS).sum()
+}
+
+/// Sets off on the next leg, and asks to be woken after it. False when the path is at its end.
+pub(super) fn go_on(world: &mut World, id: EntityId) -> bool {
+    let (Some(person), Ok(at)) = (world.person(id), world.position(id)) else { return false };
+    let ahead =
+        person.path.iter().rposition(|waypoint| *waypoint != at).map_or(0, |index| index + 1);
+    let next = person.path[..ahead].last().copied();
+    if ahead < person.path.len()
+        && let Some(person) = world.person_mut(id)
+    {
+        person.path.truncate(ahead);
+    }
+    let Some(target) = next else { return false };
+
+    let speed = world.content.life.speed;
+    let ticks = ticks_between(at, target, speed).min(LEG_TICKS);
+    let reach = world.content.limits.view_radius + WATCH_MARGIN + Distance(speed.0 * LEG_TICKS);
+    if world.entities.players.has_anyone_near(Area::around(at, reach)) {
+        movement::face(world, id, target);
+        world.entities.set_order(id, Some(Order { target, speed }));
+    } else {
+        // One more tick's worth at the end, since each step is rounded down.
+        let length = Distance(speed.0 * (ticks + u32::from(ticks < LEG_TICKS)));
+        world
+            .entities
+            .teleport(id, movement::stride(&world.map.walls, at, Order { target, speed: length }));
+    }
+    world.entities.wake_by(id, world.tick().after(ticks));
+    true
+}
