@@ -12,10 +12,12 @@ pub(crate) struct Kind {
     pub(crate) noun: &'static str,
 }
 
+pub(crate) const BUILDINGS: Kind = Kind { table: "buildings", noun: "building" };
 pub(crate) const CREATURES: Kind = Kind { table: "creatures", noun: "creature" };
 pub(crate) const EFFECTS: Kind = Kind { table: "effects", noun: "effect" };
 pub(crate) const ITEMS: Kind = Kind { table: "items", noun: "item" };
 pub(crate) const LOOT: Kind = Kind { table: "loot", noun: "loot table" };
+pub(crate) const NEEDS: Kind = Kind { table: "needs", noun: "need" };
 pub(crate) const QUESTS: Kind = Kind { table: "quests", noun: "quest" };
 pub(crate) const RESOURCES: Kind = Kind { table: "resources", noun: "resource" };
 pub(crate) const SHOPS: Kind = Kind { table: "shops", noun: "shop" };

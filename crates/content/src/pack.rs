@@ -65,8 +65,9 @@ fn read(folder: &Folder, report: &Report) -> Option<(Content, Files, Files)> {
 
     let mut assets = Assets::collect(folder, report);
     settings::read(&mut roots[0], &mut content);
-    let maps = zones::read(&mut roots[0], folder, &mut assets, &mut content);
+    let (maps, towns) = zones::read(&mut roots[0], folder, &mut assets, &mut content);
     tables::read(&mut roots, &mut content);
+    zones::found_towns(towns, &mut content, &catalog, report);
     player::read(&mut roots[0], &mut content);
     tables::check(&content, &catalog, report);
     roots.into_iter().for_each(|root| root.finish());

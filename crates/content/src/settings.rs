@@ -1,7 +1,8 @@
-//! The name, seed, `[clock]`, `[limits]` and `[rules]` of `world.toml`.
+//! The name, seed, `[clock]`, `[limits]`, `[life]` and `[rules]` of `world.toml`.
 
 use crate::catalog::{ITEMS, check_id, name_from_id};
 use crate::fields::{Table, Value};
+use crate::tables::town::life;
 use std::ops::RangeInclusive;
 use truetick_sim::Distance;
 use truetick_sim::content::{Clock, Content, Item, Limits, MAX_MAP_SIDE, MAX_NUMBER, Rules};
@@ -22,6 +23,7 @@ pub(crate) fn read(world: &mut Table, content: &mut Content) {
     content.seed = world.whole("seed", 0..=i64::MAX as u64, 0);
     content.clock = world.section("clock", |table| Some(clock(table))).unwrap_or_default();
     content.limits = world.section("limits", |table| Some(limits(table))).unwrap_or_default();
+    content.life = world.section("life", |table| Some(life(table))).unwrap_or_default();
     let default = Rules { currency: DEFAULT_CURRENCY.into(), ..Rules::default() };
     content.rules = world.section("rules", |table| Some(rules(table, &default))).unwrap_or(default);
 }

@@ -84,6 +84,11 @@ fn items_in_the_world(content: &Content) -> BTreeSet<&ItemId> {
             }
         }
     }
+    let lots = content.zones.values().flat_map(|zone| &zone.town.lots);
+    let kinds: BTreeSet<_> = lots.map(|lot| usize::from(lot.building)).collect();
+    let businesses = kinds.iter().filter_map(|&kind| content.buildings[kind].business.as_ref());
+    let shops = businesses.filter_map(|business| content.shops.get(&business.shop));
+    items.extend(shops.flat_map(|shop| &shop.offers).map(|offer| &offer.item));
     items
 }
 

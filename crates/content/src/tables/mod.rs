@@ -4,6 +4,7 @@ mod combat;
 mod finishable;
 mod goods;
 mod quests;
+pub(crate) mod town;
 
 pub(crate) use combat::{DEFAULT_DAMAGE_KIND, DEFAULT_RANGE};
 
@@ -25,6 +26,8 @@ const TABLES: &[(Kind, Reader)] = &[
     (SHOPS, goods::shop),
     (CREATURES, combat::creature),
     (QUESTS, quests::quest),
+    (NEEDS, town::need),
+    (BUILDINGS, town::building),
 ];
 
 pub(crate) fn kinds() -> impl Iterator<Item = Kind> {

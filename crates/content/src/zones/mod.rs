@@ -1,10 +1,14 @@
 //! The `[zones.ID]` of `world.toml`: ground from a Tiled map or the seed, and what stands on it.
 
 mod generate;
+mod generate_town;
 mod map_json;
 mod objects;
 mod placements;
 mod reach;
+mod town;
+
+pub(crate) use town::found_towns;
 
 use crate::assets::Assets;
 use crate::catalog::ZONES;
@@ -15,17 +19,19 @@ use map_json::Drawing;
 use placements::Placements;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use town::Draft;
+use truetick_sim::ZoneId;
 use truetick_sim::content::{Content, Walls, ZoneMap};
 
 const MAX_ZONES: usize = 256;
 
-/// Adds the zones to the content, and gives each one's map as clients get it.
+/// Adds the zones to the content, and gives each one's map as clients get it, and the towns to found.
 pub(crate) fn read(
     world: &mut Table,
     folder: &Folder,
     assets: &mut Assets,
     content: &mut Content,
-) -> BTreeMap<String, Vec<u8>> {
+) -> (BTreeMap<String, Vec<u8>>, Vec<(ZoneId, Draft)>) {
     let names = world.section("tiled", |table| Some(Names::read(table))).unwrap_or_default();
     let zones = world.get("zones").map(|zones| zones.entries()).unwrap_or_default();
     if !(1..=MAX_ZONES).contains(&zones.len()) {
@@ -46,7 +52,7 @@ pub(crate) fn read(
         }
     };
 
-    let mut reader = ZoneReader { folder, assets, names, seed: content.seed };
+    let mut reader = ZoneReader { folder, assets, names, seed: content.seed, towns: Vec::new() };
     let mut maps = BTreeMap::new();
     for (id, value) in zones.into_iter().take(MAX_ZONES) {
         let Some((zone, json)) = value.table(|table| reader.zone(id, table)) else {
@@ -56,7 +62,7 @@ pub(crate) fn read(
         content.zones.insert(id.into(), Arc::new(zone));
         maps.insert(id.into(), json);
     }
-    maps
+    (maps, reader.towns)
 }
 
 struct ZoneReader<'a, 'b> {
@@ -64,6 +70,7 @@ struct ZoneReader<'a, 'b> {
     assets: &'a mut Assets<'b>,
     names: Names,
     seed: u64,
+    towns: Vec<(ZoneId, Draft)>,
 }
 
 impl ZoneReader<'_, '_> {
@@ -78,6 +85,7 @@ impl ZoneReader<'_, '_> {
                 (walls, Drawing::plain())
             }
         };
+        self.towns.extend(placements.town.take().map(|town| (id.into(), town)));
         let zone = placements.settle(name, walls, &table.value);
         let json = drawing.into_json(&zone);
         Some((zone, json))

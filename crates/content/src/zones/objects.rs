@@ -1,12 +1,14 @@
 //! What the objects of a Tiled map mean. Classes that mean nothing here are another tool's.
 
 use super::placements::{MAX_SPAWNED, Placements, WHOLE_MAP, area_of};
-use crate::catalog::{CREATURES, Catalog, RESOURCES, check_id, id_from_name, name_from_id};
+use crate::catalog::{
+    BUILDINGS, CREATURES, Catalog, RESOURCES, check_id, id_from_name, name_from_id,
+};
 use crate::fields::MAX_NAME_CHARS;
 use crate::problems::{Problem, Report, quoted};
 use crate::tiled::{Map, Names, Object, Outline};
-use truetick_sim::content::{Region, Spawn, Spawned};
-use truetick_sim::{Area, Pos, UNIT};
+use truetick_sim::content::{District, Region, Spawn, Spawned};
+use truetick_sim::{Area, BuildingId, Pos, UNIT};
 
 pub(super) fn place(
     map: &Map,
@@ -17,7 +19,7 @@ pub(super) fn place(
 ) {
     let mut start = None;
     for object in &map.objects {
-        warn_of_slips(object, names, report);
+        warn_of_slips(object, names, placements.town.is_some(), report);
         let place = object.place.clone();
         let placed = if object.is_of(&names.start_class) {
             start.replace((area(object, map), place)).map_or(Ok(()), |(_, first)| {
@@ -28,6 +30,14 @@ pub(super) fn place(
             region(object, map, names).map(|region| placements.regions.push((region, place)))
         } else if object.is_of(&names.spawn_class) {
             spawn(object, map, names, catalog).map(|spawn| placements.spawns.push((spawn, place)))
+        } else if let Some(town) = &mut placements.town
+            && object.is_of(&names.district_class)
+        {
+            district(object, map).map(|district| town.districts.push((district, place)))
+        } else if let Some(town) = &mut placements.town
+            && object.is_of(&names.building_class)
+        {
+            door(object, map, names, catalog).map(|door| town.doors.push((door, place)))
         } else {
             Ok(())
         };
@@ -39,7 +49,7 @@ pub(super) fn place(
 }
 
 /// Unknown classes and properties are allowed, so a misspelt one would otherwise vanish unseen.
-fn warn_of_slips(object: &Object, names: &Names, report: &Report) {
+fn warn_of_slips(object: &Object, names: &Names, has_town: bool, report: &Report) {
     let check = |what: &str, found: &str, known: &[&String]| {
         let edits = |name: &str| strsim::osa_distance(&found.to_lowercase(), &name.to_lowercase());
         if let Some((1, meant)) = known.iter().map(|name| (edits(name), name)).min() {
@@ -50,6 +60,9 @@ fn warn_of_slips(object: &Object, names: &Names, report: &Report) {
     let Some(class) = &object.class else { return };
     let Names { start_class, region_class, spawn_class, collision_class, .. } = names;
     check("class", class.trim(), &[start_class, region_class, spawn_class, collision_class]);
+    if has_town {
+        check("class", class.trim(), &[&names.district_class, &names.building_class]);
+    }
     let Names { creature_property, resource_property, count_property, safe_property, .. } = names;
     for property in object.properties.own_names() {
         if object.is_of(spawn_class) {
@@ -98,6 +111,36 @@ fn region(object: &Object, map: &Map, names: &Names) -> Result<Region, Problem> 
     }
     let name = if name.is_empty() { name_from_id(&id) } else { name.clone() };
     Ok(Region { id: id.as_str().into(), name, area: area(object, map), safe })
+}
+
+fn district(object: &Object, map: &Map) -> Result<District, Problem> {
+    let Object { name, place, .. } = object;
+    if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control) {
+        let help = format!("name it with 1 to {MAX_NAME_CHARS} characters on one line");
+        return Err(place.problem(format!("{} cannot be a district's name", quoted(name)), help));
+    }
+    Ok(District { name: name.clone(), area: area(object, map) })
+}
+
+/// `Town Hall` may name the kind `town-hall`.
+fn door(
+    object: &Object,
+    map: &Map,
+    names: &Names,
+    catalog: &Catalog,
+) -> Result<(BuildingId, Area), Problem> {
+    let Object { name, properties, place, .. } = object;
+    let id = match properties.get(&names.building_property) {
+        Some(id) => id.into(),
+        None if catalog.place(BUILDINGS, name).is_some() => name.clone(),
+        None if !name.is_empty() => id_from_name(name),
+        None => {
+            let help = format!("name it, or give it the property `{}`", names.building_property);
+            return Err(place.problem("this building does not say what kind it is", help));
+        }
+    };
+    let area = Some(area(object, map)).filter(|area| *area != WHOLE_MAP).unwrap_or_default();
+    Ok((catalog.find(BUILDINGS, &id, "this object", place)?, area))
 }
 
 fn spawn(object: &Object, map: &Map, names: &Names, catalog: &Catalog) -> Result<Spawn, Problem> {
