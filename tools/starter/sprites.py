@@ -69,7 +69,7 @@ TOWNSPEOPLE = (
 )
 NAMED = {
     "elder": Look(CRYSTAL, BONE, layers=(BEARD,), robed=True, holds="staff"),
-    "merchant": Look(STRAW, WOOD, SKIN_TAN, layers=(WIDE_HAT, APRON)),
+    "merchant": Look(STRAW, WOOD, SKIN_LIGHT, BLUE, layers=(WIDE_HAT, APRON)),
     "smith": Look(STONE, BLACK_HAIR, SKIN_DARK, LEATHER, layers=(APRON, BEARD), holds="sword"),
     "herbalist": Look(TEAL, AUTUMN, accent=MOON, layers=(LONG_HAIR, WIDE_HAT), robed=True),
     "ranger": Look(LEATHER, WOOD, accent=LEAVES, layers=(CAPE, HOOD)),

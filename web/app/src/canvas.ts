@@ -10,8 +10,12 @@ export function penOf(canvas: HTMLCanvasElement, settings?: CanvasRenderingConte
   return pen;
 }
 
-export function newPen(width: number, height: number): Pen {
-  return penOf(Object.assign(document.createElement("canvas"), { width, height }));
+export function newPen(
+  width: number,
+  height: number,
+  settings?: CanvasRenderingContext2DSettings,
+): Pen {
+  return penOf(Object.assign(document.createElement("canvas"), { width, height }), settings);
 }
 
 /** Gives the canvas a pixel for each of the screen's, and makes the pen draw in CSS pixels. */

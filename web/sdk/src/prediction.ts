@@ -6,7 +6,7 @@
  * walked on through the steps taken since. The rule is exact, so however late a snapshot comes,
  * the result differs from the prediction only when the server really did something else.
  */
-import { between, Drift, distance, minus, plus } from "./drift.js";
+import { between, Drift, distance, minus, plus, SNAP_UNITS } from "./drift.js";
 import type { Position } from "./protocol.js";
 import { isSamePoint, type Point, stride, toHundredths, toUnits } from "./walk.js";
 import type { Walls } from "./walls.js";
@@ -100,7 +100,7 @@ export class Prediction {
   reconcile(tick: number, position: Position, strideLength: number, nowMs: number): void {
     this.advance(nowMs);
     const before = this.exactPosition(nowMs);
-    const predicted = this.to;
+    const { from: predictedFrom, to: predicted } = this;
     const truth = toHundredths(position);
     this.strideLength = strideLength;
 
@@ -124,8 +124,20 @@ export class Prediction {
       }
       this.error = distance(toUnits(predicted), toUnits(this.to));
     }
+    if (this.willComeTo(predicted)) {
+      // A late stop makes the server overshoot and turn back, which the player need not see.
+      this.from = predictedFrom;
+      this.to = predicted;
+    }
     if (hasArrived) this.running = undefined;
     this.drift.add(minus(before, this.exactPosition(nowMs)), nowMs);
+  }
+
+  private willComeTo(place: Point): boolean {
+    const target = this.targetAt(this.step + 1);
+    if (!target || !isSamePoint(target, place) || this.strideLength === 0) return false;
+    const [from, to] = [toUnits(this.to), toUnits(place)];
+    return distance(from, to) <= SNAP_UNITS && this.walls?.isClear(from, to) === true;
   }
 
   private isTooFarAhead(): boolean {

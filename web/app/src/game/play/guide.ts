@@ -68,7 +68,7 @@ export class Guide {
     return {
       title: this.game.self.quests.length === 0 ? "Your first quest" : "A new quest",
       text: `Talk to ${name}`,
-      advice: `${name} has work for you. Click or tap whoever has a ! overhead.`,
+      advice: `${name} has work for you. Look for the golden mark, and click or tap.`,
       templateIds: [giver],
     };
   }

@@ -68,12 +68,13 @@ export class Pilot {
     const isStill = direction.x === 0 && direction.y === 0;
     if (isStill && !this.steering) return;
     this.steering = isStill ? undefined : direction;
-    if (!isStill) this.errand = undefined;
+    if (!isStill) this.turnAway();
     this.walker.steer(direction);
   }
 
   walkTo(position: Position): void {
-    this.errand = this.steering = undefined;
+    this.turnAway();
+    this.steering = undefined;
     this.walker.walkTo(position);
   }
 
@@ -169,6 +170,13 @@ export class Pilot {
     walker.stop();
     // The server judges by its own position, which is still on the way.
     if (this.reaches(errand, target, game.player.position, 1)) this.attempt(errand, target);
+  }
+
+  /** Walking off ends an errand, but a fighter stays the target. */
+  private turnAway(): void {
+    const { target } = this;
+    this.errand = undefined;
+    if (target && !isFoe(target) && target.kind !== "player") this.targetId = undefined;
   }
 
   private around(units: number): Entity[] {

@@ -3,7 +3,7 @@ import { clamp } from "../../geometry.js";
 
 /** Most art is drawn at 16 or 32 pixels to a tile, and stays crisp at multiples of this. */
 const CRISP_PIXELS = 16;
-const UNITS_ACROSS_SHORT_SIDE = 17;
+const UNITS_ACROSS_SHORT_SIDE = 22;
 const MAX_UNITS_ACROSS = 44;
 
 /** Turns units into the page's CSS pixels, and back. */

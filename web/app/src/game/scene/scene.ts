@@ -22,6 +22,7 @@ interface Shown {
 const STRIDE_MS = 150;
 /** A fingertip is wider than a slime. */
 const MIN_HIT_PIXELS = 22;
+const NAME_PIXELS = 14;
 const GOLD = "#ffd84d";
 const NAME_COLOURS: Record<string, string> = { player: "#bfe0ff", monster: "#ffc2b8" };
 
@@ -34,6 +35,8 @@ export class Scene {
   private readonly sky = new Sky();
   /** From the back to the front. */
   private shown: Shown[] = [];
+  /** The names on this frame so far. */
+  private names: (Position & { halfWidth: number })[] = [];
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -65,6 +68,7 @@ export class Scene {
       if (matters) this.drawFigure(shown, 0.45, nowMs);
     }
     this.sky.draw(pen, camera, game.world, nowMs);
+    this.names = [];
     for (const shown of this.shown) this.drawPlate(shown, shown.entity.id === hovered?.id, nowMs);
     this.drawCompass(centre, nowMs);
     this.effects.draw(pen, camera, nowMs);
@@ -162,12 +166,30 @@ export class Scene {
     const isObject = entity.health === undefined;
     if (isPicked || !(isObject || entity.guid !== undefined)) {
       const colour = entity === game.player ? "#ffffff" : (NAME_COLOURS[entity.kind] ?? "#ffe9a8");
-      label(pen, entity.name, at.x, y, colour);
-      y -= 16;
+      const place = this.placeName(entity.name, { x: at.x, y });
+      if (place || isPicked) label(pen, entity.name, at.x, place?.y ?? y, colour);
+      y = (place?.y ?? y) - NAME_PIXELS;
     }
     const mark = this.guide.markOf(entity);
     if (mark)
       label(pen, mark, at.x, y + 3 * Math.sin(nowMs / 220) - 2, GOLD, mark === "▼" ? 16 : 28);
+  }
+
+  /** A name moves up to get clear of others, and in a throng it gives up. */
+  private placeName(name: string, { x, y: lowest }: Position): Position | undefined {
+    const halfWidth = name.length * 3.8;
+    let y = lowest;
+    for (let tries = 0; tries < 3; tries++) {
+      const covered = this.names.find(
+        (it) => Math.abs(it.x - x) < it.halfWidth + halfWidth && Math.abs(it.y - y) < NAME_PIXELS,
+      );
+      if (!covered) {
+        this.names.push({ x, y, halfWidth });
+        return { x, y };
+      }
+      y = covered.y - NAME_PIXELS;
+    }
+    return undefined;
   }
 
   /** An arrow beside the player, toward a goal that is out of sight. */
@@ -179,8 +201,8 @@ export class Scene {
     pen.save();
     pen.translate(at.x, at.y);
     pen.rotate(Math.atan2(goal.y - centre.y, goal.x - centre.x));
-    pen.translate(camera.scale * 2 + 3 * Math.sin(nowMs / 220), 0);
-    const arrow = new Path2D("M12 0 L-8 -10 L-3 0 L-8 10 Z");
+    pen.translate(camera.scale * 2.5 + 3 * Math.sin(nowMs / 220), 0);
+    const arrow = new Path2D("M14 0 L2 -10 V-4 H-12 V4 H2 V10 Z");
     Object.assign(pen, {
       fillStyle: GOLD,
       strokeStyle: "#17131f",

@@ -23,7 +23,7 @@ export class Terrain {
   /** In the order of their last use. Null stands for a chunk with nothing on it. */
   private readonly chunks = new Map<string, HTMLCanvasElement | null>();
   private readonly averages = new Map<number, number[]>();
-  private readonly sampler = newPen(8, 8);
+  private readonly sampler = newPen(8, 8, { willReadFrequently: true });
   private readonly tilesets: Tileset[];
   /** Whether plain floors and walls must stand in for pictures. */
   private readonly isPlain: boolean;

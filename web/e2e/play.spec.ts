@@ -1,0 +1,166 @@
+import type { Page } from "@playwright/test";
+import {
+  clickOn,
+  enter,
+  findOnScreen,
+  positionOf,
+  standStill,
+  walkUntil,
+} from "../harness/browser.js";
+import { expect, test } from "./fixtures.js";
+
+const gold = (page: Page) => page.evaluate(() => window.truetick.game.self.gold);
+
+test("the first quest, and then a fight", async ({ page, server }) => {
+  await enter(page, server.url, { name: "Ada" });
+  const step = page.locator("#tracker-text");
+  await expect(page.locator("#hint")).toBeVisible();
+  await expect(step).toHaveText("Talk to Elder");
+  await clickOn(page, "elder");
+  await expect(page.locator("#speech")).toContainText("five lengths of wood");
+  await expect(step).toHaveText("Gather Wood 0/5");
+
+  await walkUntil(page, "s", 140);
+  await expect(page.locator("#dialogue")).toBeHidden();
+  await clickOn(page, "tree");
+  await expect(step).toHaveText("Gather Wood 3/5");
+  await page.keyboard.press("e");
+  await expect(step).toHaveText("Return to Elder");
+  await page.keyboard.press("l");
+  await expect(page.locator("#quest-log")).toContainText("Gather Wood 5/5");
+  await page.keyboard.press("Escape");
+
+  await walkUntil(page, "w", 128);
+  await clickOn(page, "elder");
+  await expect(page.locator("#speech")).toContainText("Good, straight wood");
+  await expect.poll(() => gold(page)).toBe(75);
+  await clickOn(page, "elder");
+  await expect(step).toHaveText("Defeat Slime 0/5");
+
+  await page.keyboard.press("b");
+  await page.getByRole("button", { name: "Wooden Sword" }).click();
+  await page.getByRole("button", { name: "Equip" }).click();
+  await expect(page.locator("#equipment").getByRole("button")).toHaveAccessibleName("Wooden Sword");
+  await page.keyboard.press("Escape");
+
+  await clickGround(page, 128.5, 132.5);
+  await standStill(page);
+  await walkUntil(page, "s", 151);
+  await page.keyboard.press("t");
+  await expect(page.locator("#target-name")).toHaveText("Slime");
+  await page.keyboard.press("3");
+  await expect(page.locator("#mana")).not.toHaveText("50 / 50");
+  await page.keyboard.press("Space");
+  await expect(step).toHaveText(/Defeat Slime [1-5]\/5|Return to Elder/);
+  await expect.poll(() => gold(page), "the loot is picked up").toBeGreaterThan(75);
+  expect(await page.evaluate(() => window.truetick.game.stats.desyncs)).toBe(0);
+});
+
+async function clickGround(page: Page, x: number, y: number): Promise<void> {
+  await standStill(page);
+  const point = await page.evaluate((place) => window.truetick.toScreen(place), { x, y });
+  // A passer-by would take the click.
+  await page.mouse.move(point.x, point.y);
+  await page.waitForFunction(() => document.querySelector("canvas")?.style.cursor === "");
+  await page.mouse.click(point.x, point.y);
+}
+
+test("a shop buys and sells, and the bag and the skill bar follow", async ({ page, server }) => {
+  await enter(page, server.url, { name: "Ada", codec: "json", sync: "relay" });
+  await clickOn(page, "merchant");
+  await page.getByRole("button", { name: "Trade" }).click();
+  await expect(page.getByRole("button", { name: "Buy Chain Mail" })).toBeDisabled();
+  await page.getByRole("button", { name: "Buy Health Potion" }).click();
+  await expect(
+    page.locator("#skills").getByRole("button", { name: "Health Potion" }),
+  ).toContainText("11");
+  await page.getByRole("button", { name: "Sell Wooden Sword" }).click();
+  await expect(page.getByRole("button", { name: "Sell Wooden Sword" })).toBeHidden();
+  await expect(page.locator("#purse")).toHaveText(`${await gold(page)} gold`);
+
+  await page.keyboard.press("b");
+  const cells = page.locator("#inventory > *");
+  await cells.first().dragTo(cells.nth(7));
+  await expect(cells.nth(7)).toHaveAccessibleName("Health Potion");
+
+  await page.keyboard.press("n");
+  await expect(page.locator("#network")).toContainText(/Tick\d+Hash0x\w{16}Round trip\d+ ms/);
+  await expect(page.locator("#network")).toContainText(/Received[1-9]\d* B\/sPrediction error\d/);
+});
+
+test.describe("in a harsher world", () => {
+  const lethal = (text: string) => text.replace("power = 1\n", "power = 900\n");
+  const slow = (text: string) => text.replace("cooldown_seconds = 2\n", "cooldown_seconds = 90\n");
+  const tough = (text: string) => lethal(text).replace("max_health = 28", "max_health = 900");
+  test.use({ world: { edits: { "content/monsters.toml": tough, "content/skills.toml": slow } } });
+
+  test("a skill cools down, and the player falls and rises again", async ({ page, server }) => {
+    await enter(page, server.url, { name: "Ada" });
+    await walkUntil(page, "s", 152.5);
+    await page.keyboard.press("3");
+    await expect(page.getByRole("button", { name: "Fireball" }).locator(".timer")).toHaveText(
+      /^\d\d$/,
+    );
+    await expect(page.locator("#death")).toContainText("Slain by Slime");
+    await expect(page.locator("#death")).toBeHidden();
+    await expect(page.locator("#health")).toHaveText("100 / 100");
+    await expect(page.locator("#place")).toHaveText("Town Square");
+    await walkUntil(page, "d", 131);
+  });
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true });
+
+  test("taps walk, talk and fight", async ({ page, server }) => {
+    await enter(page, server.url, { name: "Ada" });
+    await expect(page.getByText("Tap to walk")).toBeVisible();
+    const start = await positionOf(page);
+    await page.touchscreen.tap(195, 300);
+    await expect.poll(async () => (await positionOf(page)).y).toBeLessThan(start.y - 0.5);
+    await standStill(page);
+    const elder = await findOnScreen(page, "elder");
+    await page.touchscreen.tap(elder.x, elder.y);
+    await expect(page.locator("#speech")).toContainText("five lengths of wood");
+    await page.getByRole("button", { name: "Farewell" }).tap();
+    await page.getByRole("button", { name: "Slash" }).tap();
+    await expect(page.locator("#target-health")).toHaveText(/^9999\d\d /);
+    for (const control of await page.locator("#bottom button").all()) {
+      await expect(control).toBeInViewport({ ratio: 1 });
+    }
+  });
+});
+
+test.describe("in a world without pictures", () => {
+  test.use({
+    world: { edits: { art: null, "maps/tiles.png": null } },
+    expectedErrors: /404 .*\/assets\/art\/sprites\.json/,
+  });
+
+  test("walls show in plain colours, and a click walks round them", async ({ page, server }) => {
+    await enter(page, server.url, { name: "Ada" });
+    await walkUntil(page, "s", 148);
+    await walkUntil(page, "d", 134);
+    await standStill(page);
+    const beyondFence = { x: 135.5, y: 152.5 };
+    const seen = await page.evaluate((goal) => {
+      const { game, toScreen } = window.truetick;
+      const pen = document.querySelector("canvas")?.getContext("2d");
+      const brightness = (y: number) => {
+        const point = toScreen({ x: goal.x + 3, y });
+        return pen?.getImageData(point.x, point.y, 1, 1).data[1] ?? 0;
+      };
+      const wallY = [149.5, 150.5, 151.5].find((y) => game.map.walls.blocks(goal.x + 3, y)) ?? 0;
+      const isClear = game.map.walls.isClear(game.player.position, goal);
+      return { isClear, wall: brightness(wallY), floor: brightness(wallY + 1) };
+    }, beyondFence);
+    expect(seen.isClear).toBe(false);
+    expect(seen.floor - seen.wall).toBeGreaterThan(40);
+
+    await clickGround(page, beyondFence.x, beyondFence.y);
+    const onServer = () => page.evaluate(() => window.truetick.game.player.position);
+    await expect
+      .poll(onServer)
+      .toEqual({ x: expect.closeTo(135.5, 0), y: expect.closeTo(152.5, 0) });
+  });
+});

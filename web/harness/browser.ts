@@ -1,0 +1,98 @@
+/** The system's Chromium, and a page driven as a player would drive it. */
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { BrowserContext, LaunchOptions, Page } from "@playwright/test";
+
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+export function launchOptions(): LaunchOptions {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const candidates = CHROMIUM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!executablePath) throw new Error("no Chromium on PATH: install it, or set CHROMIUM");
+  // Without a graphics card, plain software drawing is much faster than an emulated one.
+  return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
+}
+
+/** With TRUETICK_PAGES set, pages come from that folder, so that the server needs no rebuild. */
+export async function overridePages(context: BrowserContext): Promise<void> {
+  const folder = process.env.TRUETICK_PAGES;
+  if (!folder) return;
+  const fileOf = ({ pathname }: URL) =>
+    ({ "/": "index.html", "/town": "town.html" })[pathname] ?? /^\/app\/(.+)/.exec(pathname)?.[1];
+  await context.grantPermissions(["local-network-access"]);
+  await context.route(
+    (url) => fileOf(url) !== undefined,
+    (route) => route.fulfill({ path: join(folder, fileOf(new URL(route.request().url())) ?? "") }),
+  );
+}
+
+export async function enter(page: Page, url: string, query: Record<string, string>): Promise<Page> {
+  await page.goto(`${url}/?${new URLSearchParams(query)}`);
+  await page.locator("body.playing").waitFor();
+  return page;
+}
+
+/** Where the player is drawn. */
+export const positionOf = (page: Page) =>
+  page.evaluate(() => window.truetick.game.positionOf(window.truetick.game.player));
+
+/** Until neither the server nor the screen has moved the player for a few ticks. */
+export async function standStill(page: Page): Promise<void> {
+  await page.evaluate(
+    () =>
+      new Promise<void>((resolve) => {
+        const { game } = window.truetick;
+        let stillTicks = 0;
+        let last = game.player.position;
+        const stop = game.on("tick", () => {
+          const shown = game.positionOf(game.player);
+          const { position } = game.player;
+          const isStill = [shown, last].every(
+            ({ x, y }) => Math.hypot(x - position.x, y - position.y) < 0.11,
+          );
+          last = position;
+          stillTicks = isStill ? stillTicks + 1 : 0;
+          if (stillTicks < 3) return;
+          stop();
+          resolve();
+        });
+      }),
+  );
+}
+
+/** Where on the screen the nearest living thing of this template is. */
+export async function findOnScreen(page: Page, templateId: string) {
+  const found = await page.waitForFunction((wanted) => {
+    const { game, toScreen } = window.truetick;
+    const here = game.player.position;
+    const [nearest] = [...game.entities.values()]
+      .filter((it) => it.templateId === wanted && it.state !== "dead" && it.state !== "depleted")
+      .map((it) => game.positionOf(it))
+      .map(({ x, y }) => ({ x, y: y - 0.5, gap: Math.hypot(x - here.x, y - here.y) }))
+      .sort((a, b) => a.gap - b.gap);
+    return nearest && toScreen(nearest);
+  }, templateId);
+  return (await found.jsonValue()) as { x: number; y: number };
+}
+
+export async function clickOn(page: Page, templateId: string): Promise<void> {
+  await standStill(page);
+  const { x, y } = await findOnScreen(page, templateId);
+  await page.mouse.click(x, y);
+}
+
+/** Holds a key until the player is drawn past a line. */
+export async function walkUntil(page: Page, key: "w" | "a" | "s" | "d", line: number) {
+  const axis = key === "a" || key === "d" ? ("x" as const) : ("y" as const);
+  const sign = key === "w" || key === "a" ? -1 : 1;
+  await page.keyboard.down(key);
+  await page.waitForFunction(
+    (goal) => {
+      const { game } = window.truetick;
+      return (game.positionOf(game.player)[goal.axis] - goal.line) * goal.sign >= 0;
+    },
+    { axis, sign, line },
+  );
+  await page.keyboard.up(key);
+}
