@@ -1,8 +1,10 @@
 //! A data folder: one SQLite database, and a lock that keeps a second server out.
 
+mod log_damage;
 mod rows;
 
 use crate::error::{Error, Result};
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use std::time::Duration;
 use truetick_sim::Secret;
 
 pub const DATABASE_FILE: &str = "world.sqlite";
+const LOG_FILE: &str = "world.sqlite-wal";
 const LOCK_FILE: &str = "server.lock";
 /// Of the tables, kept as SQLite's `user_version`.
 const SCHEMA_VERSION: u32 = 1;
@@ -57,6 +60,22 @@ fn sync_folder(folder: &Path) -> Result<()> {
     }
 }
 
+fn ensure_log_is_sound(folder: &Path) -> Result<()> {
+    let path = folder.join(LOG_FILE);
+    let find = || File::open(&path).and_then(log_damage::find);
+    match find() {
+        // A frame that a running server is writing looks broken too, but not twice.
+        Ok(Some(offset)) if find().is_ok_and(|again| again == Some(offset)) => {
+            Err(Error::Damaged(format!(
+                "{} is broken at byte {offset}, and confirmed ticks follow. Restore a backup",
+                path.display()
+            )))
+        }
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(at(&path)(error)),
+        _ => Ok(()),
+    }
+}
+
 impl Sqlite {
     /// For the one server of a folder. `secret` is used only if the folder is new.
     pub fn open(folder: &Path, secret: Secret) -> Result<Self> {
@@ -92,6 +111,8 @@ impl Sqlite {
     fn connect(folder: &Path, lock: Option<Arc<File>>) -> Result<Self> {
         let connection = Connection::open(folder.join(DATABASE_FILE))?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
+        // Until the first write: a world that recovery refuses is left exactly as it was found.
+        connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         // Folding the log in during a tick's commit would multiply its worst times: see `tidy`.
         connection.execute_batch(&format!(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
@@ -106,6 +127,7 @@ impl Sqlite {
         if !path.is_file() {
             return Err(Error::NoWorld(folder.to_owned()));
         }
+        ensure_log_is_sound(folder)?;
         let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.execute_batch("BEGIN")?;
@@ -126,7 +148,8 @@ impl Sqlite {
     /// Copies a folder, which may be in use, to a new one. The copy appears whole or not at all.
     pub fn back_up(folder: &Path, to: &Path) -> Result<()> {
         let (source, path) = (Self::read(folder)?, to.join(DATABASE_FILE));
-        if path.exists() {
+        // Another world's log would be folded into the copy.
+        if path.exists() || to.join(LOG_FILE).exists() {
             return Err(Error::Unavailable(format!("{} already holds a world", to.display())));
         }
         create_private_folder(to)?;
