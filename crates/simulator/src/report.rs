@@ -1,0 +1,93 @@
+//! What goes into a run beside its seed, and what comes out.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// A bug put in on purpose, to show that a checker can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plant {
+    ReleaseBeforeCommit,
+    SkippedSync,
+    /// Bots reconnect under a new client id, so the server cannot know what they send again.
+    ForgottenIntents,
+    /// A character comes back from the store with one item more.
+    DoubledItem,
+    /// A character's row still says offline once it has entered the world.
+    TwoPlaces,
+    /// Changes to a client's own character are lost, and so is the view hash that would tell.
+    WrongView,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checker {
+    ConfirmedIsDurable,
+    IntentsRunOnce,
+    GoodsAreConserved,
+    OnePlaceEach,
+    ViewsAreRight,
+    /// Nothing panics, history replays, and the world goes on once the faults end.
+    KeepsWorking,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Violation(pub Checker, pub String);
+
+pub(crate) type Checked<T = ()> = Result<T, Violation>;
+
+macro_rules! check {
+    ($checker:ident, $holds:expr, $($message:tt)+) => {
+        if !$holds {
+            let checker = $crate::report::Checker::$checker;
+            return Err($crate::report::Violation(checker, format!($($message)+)));
+        }
+    };
+}
+pub(crate) use check;
+
+impl From<truetick_store::Error> for Violation {
+    fn from(error: truetick_store::Error) -> Self {
+        Self(Checker::KeepsWorking, error.to_string())
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Failure {
+    pub seed: u64,
+    pub checker: Checker,
+    pub message: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { seed, checker, message } = self;
+        writeln!(f, "seed {seed} fails {checker:?}: {message}")?;
+        write!(f, "To see it again: cargo run -p truetick-simulator -- {seed}")
+    }
+}
+
+/// How often each fault and activity occurred. A run that did nothing would prove nothing.
+#[derive(Debug, Default, PartialEq)]
+pub struct Tally(BTreeMap<String, u64>);
+
+impl Tally {
+    pub(crate) fn note(&mut self, what: &str) {
+        match self.0.get_mut(what) {
+            Some(count) => *count += 1,
+            None => drop(self.0.insert(what.into(), 1)),
+        }
+    }
+
+    pub fn count(&self, what: &str) -> u64 {
+        self.0.get(what).copied().unwrap_or(0)
+    }
+
+    pub fn add(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(what, count)| *self.0.entry(what).or_default() += count);
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(what, count)| writeln!(f, "{count:>10}  {what}"))
+    }
+}
