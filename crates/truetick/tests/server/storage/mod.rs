@@ -1,0 +1,10 @@
+//! Nothing confirmed is lost: restarts, crashes, failing disks, and the tools that read history.
+
+mod damage;
+mod fixtures;
+mod forensics;
+mod kills;
+mod market;
+mod restarts;
+mod retention;
+mod stored;
