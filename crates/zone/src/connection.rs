@@ -70,6 +70,9 @@ pub(crate) struct Connection<L> {
     /// Taken when the welcome goes out.
     session_token: Option<String>,
     missed: Option<Missed>,
+    /// The newest tick that had gone out when the client last gave a sign of life.
+    surely_shown: Option<Tick>,
+    was_heard: bool,
     heard_at_ms: u64,
     pinged_at_ms: Option<u64>,
     backlog_since_ms: Option<u64>,
@@ -92,6 +95,8 @@ impl<L: Link> Connection<L> {
             player: login.player,
             session_token: Some(login.session_token),
             missed: None,
+            surely_shown: None,
+            was_heard: false,
             heard_at_ms: now_ms,
             pinged_at_ms: None,
             backlog_since_ms: None,
@@ -100,7 +105,7 @@ impl<L: Link> Connection<L> {
     }
 
     pub(crate) fn heard(&mut self, now_ms: u64) {
-        (self.heard_at_ms, self.pinged_at_ms) = (now_ms, None);
+        (self.heard_at_ms, self.pinged_at_ms, self.was_heard) = (now_ms, None, true);
     }
 
     pub(crate) fn refuse(&mut self, code: ErrorCode, message: &str, intent_id: Option<String>) {
@@ -109,8 +114,17 @@ impl<L: Link> Connection<L> {
         self.replies.push(Reply::Fault(fault));
     }
 
-    pub(crate) fn was_away_since(&mut self, since: Tick) {
+    /// The tick that disconnected the character is the first that nobody was shown.
+    pub(crate) fn was_away_since(&mut self, disconnected: Tick) {
+        let since = Tick(disconnected.0.saturating_sub(1));
         self.missed = Some(Missed { since, even_if_nothing: false });
+    }
+
+    /// The old socket may have died unnoticed, and what was written to it since is lost.
+    pub(crate) fn replaces(&mut self, old: &Self) {
+        let owed = old.missed.as_ref().map(|missed| missed.since);
+        let since = owed.into_iter().chain(old.surely_shown).min();
+        self.missed = since.map(|since| Missed { since, even_if_nothing: false });
     }
 
     pub(crate) fn check_health(&self, now_ms: u64) -> Result<(), Closing> {
@@ -136,7 +150,11 @@ impl<L: Link> Connection<L> {
         now_ms: u64,
         scratch: &mut Scratch,
     ) {
-        self.watch_backlog(Tick(stage.head.tick - u64::from(is_new_tick)), now_ms);
+        let last_shown = Tick(stage.head.tick - u64::from(is_new_tick));
+        self.watch_backlog(last_shown, now_ms);
+        if std::mem::take(&mut self.was_heard) && self.backlog_since_ms.is_none() {
+            self.surely_shown = self.surely_shown.and(Some(last_shown));
+        }
         let has_started = self.starts_at.is_some_and(|first| first.0 <= stage.head.tick);
         if is_new_tick && has_started && !self.is_behind {
             self.write_tick(stage, history, scratch);
@@ -173,6 +191,7 @@ impl<L: Link> Connection<L> {
     fn write_tick(&mut self, stage: &Stage, history: &History, scratch: &mut Scratch) {
         let Some(me) = stage.slot(self.player) else { return };
         if let Some(session_token) = self.session_token.take() {
+            self.surely_shown = Some(Tick(stage.head.tick));
             let payload = self.welcome(stage, stage.actor(me).shown.name(), session_token);
             self.write(&ServerMessage::Welcome { tick_id: stage.head.tick, payload }, scratch);
         } else if let Some(resume) = self.resume.take() {

@@ -100,15 +100,19 @@ impl<L: Link> Zone<L> {
             self.seats.push(Seat::new(player, login.name.clone(), Budget::new(limits, now_ms)));
             self.seats.len() - 1
         });
+        self.last_serial += 1;
+        let mut connection = Connection::new(link, login, self.last_serial, now_ms);
+        if let Some(old) = &self.seats[index].connection {
+            connection.replaces(old);
+        }
         self.disconnect(index, (close::REPLACED, "connected again elsewhere"), now_ms);
         let seat = &mut self.seats[index];
         if matches!(seat.presence, Presence::Away) && self.world.entity(player).is_none() {
             seat.presence = Presence::Loading;
             self.wanted.push(player);
         }
-        self.last_serial += 1;
         self.connections += 1;
-        seat.connection = Some(Connection::new(link, login, self.last_serial, now_ms));
+        seat.connection = Some(connection);
     }
 
     /// Closes a link that gets no seat.

@@ -1,0 +1,11 @@
+//! A zone and its clients, joined in memory under a virtual clock.
+
+mod harness;
+mod intents;
+mod limits;
+mod relay;
+mod replication;
+mod resume;
+mod sessions;
+mod slow_clients;
+mod visibility;

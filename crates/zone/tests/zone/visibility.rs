@@ -1,0 +1,119 @@
+//! Who is shown what.
+
+use crate::harness::*;
+use serde_json::{Value, json};
+use truetick_protocol::SyncMode;
+
+#[test]
+fn an_idle_player_enters_the_view_with_every_public_field_and_no_other() {
+    let (mut rig, [walker, idle]) = Rig::village();
+    rig[walker].wish("away", walk(70.5, 30.5));
+    rig.ticks(80);
+    assert_eq!(rig[walker].view.entities().len(), 1);
+    assert_eq!(rig[walker].view.world().chunk_x, 1);
+    rig.forget();
+    rig[walker].wish("back", walk(60.5, 30.5));
+    rig.ticks(20);
+
+    let deltas = rig[walker].frames.iter().map(|it| serde_json::from_slice::<Value>(it).unwrap());
+    let patches = deltas.map(|it| it["payload"]["delta"]["players"][&rig[idle].id].clone());
+    let patches: Vec<_> = patches.filter(|patch| !patch.is_null()).collect();
+    let [patch] = &patches[..] else { panic!("{patches:?}") };
+    let expected = json!({
+        "id": "player-2", "kind": "player", "name": "Hero 2", "state": "idle",
+        "position": { "x": 30.5, "y": 30.5 }, "direction": 90, "level": 1, "equipment": {},
+        "health": 100, "maxHealth": 100, "mana": 50, "maxMana": 50,
+    });
+    assert_eq!(*patch, expected);
+}
+
+#[test]
+fn the_view_ends_two_units_further_out_than_it_begins() {
+    let (mut rig, [walker, idle]) = Rig::village();
+    for (x, is_seen) in [(64.5, true), (64.51, false), (62.51, false), (62.5, true)] {
+        rig[walker].wish(x, walk(x, 30.5));
+        rig.ticks(70);
+        assert_eq!(rig[idle].view.entity(&rig[walker].id).is_some(), is_seen, "at {x}");
+    }
+}
+
+#[test]
+fn the_view_limit_keeps_the_viewer_and_the_nearest() {
+    let mut rig = Rig::new(&format!("{VILLAGE}[limits]\nview_limit = 2"));
+    let ada = rig.enter(1, plain());
+    rig[ada].wish("west", walk(29.0, 30.5));
+    rig.ticks(5);
+    let names: Vec<_> = rig[ada].view.entities().map(|it| it.traits.name.as_str()).collect();
+    assert_eq!(names, ["Hero 1", "Tree"]);
+    assert!(rig[ada].view.world().view_limited);
+}
+
+#[test]
+fn private_events_and_possessions_reach_only_their_owner() {
+    let (mut rig, [ada, bob]) = Rig::village();
+    let (elder, tree) = (rig[ada].find("elder"), rig[ada].find("tree"));
+    let mut buy = interact(&elder, "trade");
+    buy["data"]["buy"] = json!({ "itemId": "potion" });
+    let talk = interact(&elder, "talk");
+    for (id, wish) in [talk.clone(), interact(&tree, "gather"), talk, buy].into_iter().enumerate() {
+        rig[ada].wish(id, wish);
+        rig.tick();
+    }
+    for kind in
+        "dialogue quest_started item_received quest_progress quest_completed shop".split(' ')
+    {
+        assert!(!rig[ada].all(kind).is_empty(), "the owner got no {kind}");
+    }
+    assert_eq!(rig[bob].outline(), ["delta", "action"].repeat(4));
+    let overheard = String::from_utf8(rig[bob].frames.concat()).unwrap();
+    for secret in ["potion", "wood", "gold", "self", "confirmations", "token"] {
+        assert!(!overheard.contains(secret), "{secret} is in {overheard}");
+    }
+}
+
+#[test]
+fn public_events_reach_those_in_view_and_nobody_else() {
+    let (mut rig, [ada, near, far]) = Rig::village();
+    rig[far].wish("away", walk(70.5, 30.5));
+    rig.ticks(80);
+    rig.forget();
+    rig[ada].wish("hit", attack(&rig[ada].find("dummy"), "slash"));
+    rig[ada].chat("héllo <b>");
+    let late = rig.enter(4, plain());
+    rig[late].wire().has_hung_up = true;
+    rig.ticks(25);
+
+    assert_eq!(rig[far].outline(), ["delta"; 27]);
+    let payload =
+        |kind| rig[near].all(kind).iter().map(|it| it["payload"].clone()).collect::<Value>();
+    let said = json!({ "playerId": "player-1", "name": "Hero 1", "channel": "local", "message": "héllo <b>" });
+    assert_eq!(payload("chat"), json!([{ "eventType": "chat", "data": said }]));
+    assert_eq!(payload("damage")[0]["data"]["damage"], 9);
+    assert_eq!(
+        payload("player_join"),
+        json!([{ "playerId": "player-4", "name": "Hero 4", "position": { "x": 30.5, "y": 30.5 } }])
+    );
+    assert_eq!(
+        payload("player_leave"),
+        json!([{ "playerId": "player-4", "reason": "disconnected" }])
+    );
+}
+
+#[test]
+fn a_binary_snapshot_of_a_great_crowd_comes_in_small_parts() {
+    let mut rig = Rig::new(
+        r#"
+        [zones.field]
+        generate = { width = 20, height = 20 }
+        spawns = [{ creature = "onlooker", count = 3000 }]
+        [creatures.onlooker]
+        role = "dummy"
+        [limits]
+        view_limit = 5000"#,
+    );
+    let ada = rig.enter(1, options(truetick_protocol::Codec::Binary, SyncMode::Snapshot));
+    assert_eq!(rig[ada].view.entities().len(), 3001);
+    let sizes: Vec<_> = rig[ada].frames.iter().map(Vec::len).collect();
+    assert!(sizes.iter().sum::<usize>() > 64 << 10, "{sizes:?}");
+    assert!(sizes.iter().all(|&size| size <= 16 << 10), "{sizes:?}");
+}
