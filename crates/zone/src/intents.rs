@@ -81,6 +81,12 @@ pub(crate) fn for_sim(intent: &wire::Intent, actor: EntityId, client: u64) -> Op
     Some(Intent { actor, action, from: from.map(pos), zone, receipt })
 }
 
+/// An angle may have wound up over some turns, but no further than the binary codec can say.
+pub(crate) fn has_wild_direction(intent: &wire::Intent) -> bool {
+    let is_wild = |degrees: f64| degrees.abs() > f64::from(u16::MAX);
+    matches!(&intent.payload, wire::Action::Move(it) if it.direction.is_some_and(is_wild))
+}
+
 pub(crate) fn is_move(action: &Action) -> bool {
     matches!(action, Action::Move { .. })
 }

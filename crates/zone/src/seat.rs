@@ -132,6 +132,11 @@ impl<L: Link> Seat<L> {
 
     fn enqueue(&mut self, connection: &mut Connection<L>, wish: wire::Intent) {
         const TOO_MANY: &str = "too many intents";
+        if intents::has_wild_direction(&wish) {
+            self.budget.spend(Expense::Other);
+            let message = "direction must be between -65535 and 65535";
+            return connection.refuse(ErrorCode::Malformed, message, wish.client_intent_id);
+        }
         let Some(intent) = intents::for_sim(&wish, self.player, connection.client) else {
             return connection.refuse(
                 ErrorCode::UnknownType,
