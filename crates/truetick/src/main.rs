@@ -1,5 +1,6 @@
 //! The `truetick` command: the server, and the tools that read what it stored.
 
+mod bench;
 mod cli;
 mod server;
 

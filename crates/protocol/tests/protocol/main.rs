@@ -4,4 +4,5 @@ mod bad_input;
 mod client_messages;
 mod harness;
 mod histories;
+mod life;
 mod view_hash;

@@ -181,9 +181,12 @@ impl Thinker<'_> {
     fn use_a_skill(&self, world: &mut World, target: EntityId) {
         for id in &self.template.skills {
             // A blast around the caster is never refused for its range: it would just hit nobody.
-            let blast = world.content.skills.get(id).and_then(|skill| self.blast_range(skill));
+            let skill = world.content.skills.get(id);
+            let blast = skill.and_then(|skill| self.blast_range(skill));
+            let is_for_ally = skill.is_some_and(|skill| skill.targeting == Targeting::Ally);
+            let aim = if is_for_ally { Aim::Nowhere } else { Aim::Entity(target) };
             if blast.is_none_or(|range| reach::ensure_entity(world, self.id, target, range).is_ok())
-                && skills::cast(world, self.id, id, Aim::Entity(target)).is_ok()
+                && skills::cast(world, self.id, id, aim).is_ok()
             {
                 return;
             }
@@ -226,6 +229,9 @@ impl Thinker<'_> {
     fn approach(&self, world: &mut World, goal: Pos) -> Progress {
         let (map, now) = (world.map.clone(), world.tick());
         let Ok(creature) = world.creature(self.id) else { return Progress::Stuck };
+        if self.template.stats.speed == Distance(0) {
+            return Progress::Stuck;
+        }
         let (mut path, mut search_again_at) = (creature.path.clone(), creature.search_again_at);
         let mut progress = Progress::Underway;
         if map.walls.is_clear(self.at, goal) {

@@ -92,10 +92,12 @@ pub(crate) fn heal(world: &mut World, source: EntityId, target: EntityId, most: 
 }
 
 pub(crate) fn apply_effect(world: &mut World, source: EntityId, target: EntityId, id: &EffectId) {
-    let (Some(effect), Ok(_)) = (world.content.effects.get(id), world.living(target)) else {
+    let (Some(effect), Ok(fighter)) = (world.content.effects.get(id), world.living(target)) else {
         return;
     };
-    let until = world.tick().after(effect.duration_ticks);
+    // A pulse that is due in this very tick would otherwise come on top of the last one.
+    let pulses_now = effect.health_per_second != 0 && fighter.pulse_at == Some(world.tick());
+    let until = world.tick().after((effect.duration_ticks - u32::from(pulses_now)).max(1));
     if let Some(fighter) = world.fighter_mut(target) {
         fighter.effects.insert(id.clone(), ActiveEffect { source, until });
     }

@@ -87,7 +87,8 @@ fn bring(world: &mut World, post: Option<u32>, lived: Span) -> EntityId {
     let mut dice = world.dice(id, Purpose::Birth, ());
     let year = content.year_ticks();
     let life = u64::from(dice.span(content.life.lifespan_years)) * year + dice.below(year);
-    let age = life / 1000 * u64::from(dice.span(lived)) + dice.below(life / 1000);
+    let [youngest, oldest] = [lived.min, lived.max].map(|share| life * u64::from(share) / 1000);
+    let age = youngest + dice.below(oldest - youngest);
     let until = first_thought(now, id);
     let person = Person {
         guid: names::guid(content.seed, &world.head.zone, id),

@@ -66,8 +66,7 @@ impl Person {
     }
 
     /// In lower case, with hyphens.
-    pub fn guid_text(&self) -> String {
-        let (high, low) = self.guid;
+    pub fn guid_text((high, low): (u64, u64)) -> String {
         let groups =
             (high >> 32, high >> 16 & 0xffff, high & 0xffff, low >> 48, low & 0xffff_ffff_ffff);
         format!(

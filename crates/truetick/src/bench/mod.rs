@@ -7,9 +7,10 @@ mod process;
 mod report;
 mod scenario;
 mod server;
+mod town;
 mod walker;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use bots::Bots;
 use process::Usage;
 use report::{Run, Sample};
@@ -19,13 +20,41 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use truetick_protocol::Codec;
 
+const MAX_BOTS: u32 = 20_000;
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Workload {
+    /// Everyone walks, on a map so large that each sees about 50 others
+    Field,
+    /// Everyone walks in a square of 20 by 20 units, and sees everyone
+    Crowd,
+    /// Townsfolk live by their needs, ten cells to each, and spectators follow them
+    Town,
+}
+
+impl Workload {
+    /// `None` for the one without players.
+    fn scenario(self) -> Option<Scenario> {
+        match self {
+            Self::Field => Some(Scenario::Field),
+            Self::Crowd => Some(Scenario::Crowd),
+            Self::Town => None,
+        }
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// What the bots do
-    scenario: Scenario,
-    /// How many bots play
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=20_000))]
+    /// What to measure
+    #[arg(value_name = "SCENARIO")]
+    workload: Workload,
+    /// How many bots play, or how many townsfolk live in the town
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=200_000))]
     players: u32,
+    /// How many follow the town's Life stream
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1_000))]
+    spectators: u16,
     /// How messages are written: json or binary
     #[arg(long, default_value = "binary", value_parser = parse_codec)]
     codec: Codec,
@@ -58,6 +87,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, so its figures say little; use --release");
     }
+    let scenario = args.workload.scenario();
+    ensure!(scenario.is_none() || args.players <= MAX_BOTS, "at most {MAX_BOTS} bots can play");
     let (server_core, load_core) = choose_cores(&args)?;
     rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
     process::pin_to(load_core)?;
@@ -65,16 +96,23 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     // A child inherits its core, so the server sees only one from its very start.
     process::pin_to(server_core)?;
-    let world = args.scenario.world_toml(args.players);
+    let world =
+        scenario.map_or_else(|| town::world_toml(args.players), |it| it.world_toml(args.players));
     // Just under the measured time, so that a checkpoint falls inside it.
     let checkpoint_seconds = (args.seconds - 1).max(1);
-    let server = Server::start(&world, args.keep_data.as_deref(), checkpoint_seconds)?;
+    let server =
+        Server::start(&world, args.keep_data.as_deref(), checkpoint_seconds, scenario.is_none())?;
     process::pin_to(load_core)?;
 
-    let run = measure(&args, &server);
+    let figures = match scenario {
+        Some(scenario) => {
+            measure(&args, scenario, &server).and_then(|run| report::figures(&args, scenario, &run))
+        }
+        None => town::measure(&args, &server),
+    };
     // A server that died is the cause of whatever else went wrong.
     server.stop().or_else(|error| interrupt::check().and(Err(error)))?;
-    report::print(&args, &run?)
+    report::print(&args, &figures?)
 }
 
 fn choose_cores(args: &Args) -> Result<(usize, usize)> {
@@ -89,11 +127,11 @@ fn choose_cores(args: &Args) -> Result<(usize, usize)> {
     Ok((server, load))
 }
 
-fn measure(args: &Args, server: &Server) -> Result<Run> {
+fn measure(args: &Args, scenario: Scenario, server: &Server) -> Result<Run> {
     let idle = Usage::of(server.pid())?;
     eprintln!("joining {} players", args.players);
     let start = Instant::now();
-    let mut bots = Bots::join(&server.url(), args.scenario, args.players, args.codec)?;
+    let mut bots = Bots::join(&server.url(), scenario, args.players, args.codec)?;
     let joining = start.elapsed();
 
     eprintln!("warming up for {} s", args.warmup_seconds);

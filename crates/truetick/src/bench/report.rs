@@ -4,6 +4,7 @@ use super::Args;
 use super::bots::{Sight, Totals};
 use super::metrics::Metrics;
 use super::process::Usage;
+use super::scenario::Scenario;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -27,10 +28,10 @@ pub(super) struct Run {
     pub(super) sight: Sight,
 }
 
-type Figures = Vec<(&'static str, Value)>;
+pub(super) type Figures = Vec<(&'static str, Value)>;
 
 /// What could not be measured is `null`.
-fn round(value: f64, digits: i32) -> Value {
+pub(super) fn round(value: f64, digits: i32) -> Value {
     let scale = 10_f64.powi(digits);
     if digits == 0 && value.is_finite() {
         json!(value.round() as i64)
@@ -39,7 +40,11 @@ fn round(value: f64, digits: i32) -> Value {
     }
 }
 
-fn figures(args: &Args, Run { idle, joining, before, after, sight }: &Run) -> Result<Figures> {
+pub(super) fn figures(
+    args: &Args,
+    scenario: Scenario,
+    Run { idle, joining, before, after, sight }: &Run,
+) -> Result<Figures> {
     let (players, seconds) = (f64::from(args.players), (after.at - before.at).as_secs_f64());
     let rise = |name| after.metrics.rise_since(&before.metrics, name);
     let milliseconds = |name, quantile| {
@@ -57,7 +62,7 @@ fn figures(args: &Args, Run { idle, joining, before, after, sight }: &Run) -> Re
     let in_view = rise("truetick_visible_total")? / rise("truetick_views_total")?;
     Ok(vec![
         ("peer", json!("truetick")),
-        ("workload", json!(args.scenario.name())),
+        ("workload", json!(scenario.name())),
         ("players", json!(args.players)),
         ("codec", json!(args.codec)),
         ("cpu_us_per_player_tick", round(cpu * 1e6 / players / ticks, 1)),
@@ -102,9 +107,8 @@ fn doubt(name: &str, value: f64) -> Option<&'static str> {
     }
 }
 
-pub(super) fn print(args: &Args, run: &Run) -> Result<()> {
-    let figures = figures(args, run)?;
-    for (name, value) in &figures {
+pub(super) fn print(args: &Args, figures: &Figures) -> Result<()> {
+    for (name, value) in figures {
         if let Some(doubt) = value.as_f64().and_then(|value| doubt(name, value)) {
             eprintln!("warning: {name} is {value}, so {doubt}");
         }

@@ -1,4 +1,4 @@
-//! The workloads. Each is an ordinary world, and what every bot does in it.
+//! The workloads with players. Each is an ordinary world, and what every bot does in it.
 
 use super::walker::{Random, Walker};
 use std::f64::consts::PI;
@@ -10,11 +10,9 @@ const VIEW_RADIUS_UNITS: f64 = 32.0;
 const PLAYERS_IN_VIEW: f64 = 50.0;
 const CROWD_SIDE_UNITS: f64 = 20.0;
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Scenario {
-    /// Everyone walks, on a map so large that each sees about 50 others
     Field,
-    /// Everyone walks in a square of 20 by 20 units, and sees everyone
     Crowd,
 }
 

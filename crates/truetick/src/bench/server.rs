@@ -28,6 +28,7 @@ impl Server {
         world_toml: &str,
         keep_data: Option<&Path>,
         checkpoint_seconds: u32,
+        has_spectators: bool,
     ) -> Result<Self> {
         let folder = scratch_folder()?;
         let world = folder.path().join("world");
@@ -47,7 +48,8 @@ impl Server {
         }
         command.env("TRUETICK_ADMIN_TOKEN", &admin_token);
         command.arg("serve").arg(&world).arg("--data").arg(&data);
-        command.args(["--listen", "127.0.0.1:0", "--life-listen", "off", "--seed", "1"]);
+        let life = if has_spectators { "127.0.0.1:0" } else { "off" };
+        command.args(["--listen", "127.0.0.1:0", "--life-listen", life, "--seed", "1"]);
         command.args(["--checkpoint-seconds", &checkpoint_seconds.to_string()]);
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         let child = child.context("cannot start the server")?;
@@ -85,6 +87,11 @@ impl Server {
 
     pub(super) fn url(&self) -> String {
         format!("ws://127.0.0.1:{}", self.port)
+    }
+
+    pub(super) fn life_port(&self) -> Result<u16> {
+        let config: serde_json::Value = serde_json::from_str(&self.get("/client-config.json")?)?;
+        Ok(serde_json::from_value(config["lifePort"].clone())?)
     }
 
     pub(super) fn metrics(&self) -> Result<Metrics> {

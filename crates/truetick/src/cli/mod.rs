@@ -36,6 +36,8 @@ enum Command {
     Trace(trace::Args),
     /// Prove that the ledger adds up to what the world and its characters hold
     Audit(audit::Args),
+    /// Measure the server, as its own process, against bots
+    Bench(crate::bench::Args),
     /// Copy a world, running or not, to a new data folder
     Backup {
         #[command(flatten)]
@@ -72,6 +74,7 @@ pub(crate) fn run() -> anyhow::Result<ExitCode> {
         Command::Check(args) => folder::check(&args)?,
         Command::Trace(args) => trace::run(&args)?,
         Command::Audit(args) => audit::run(&args)?,
+        Command::Bench(args) => crate::bench::run(args)?,
         Command::Backup { data, destination } => {
             Sqlite::back_up(&data.folder, &destination)?;
             let last =

@@ -1,12 +1,15 @@
 //! `truetick serve`.
 
 use super::{Data, folder};
-use crate::server::{self, Settings};
+use crate::server::{self, Settings, life};
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Parser, value_parser};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use truetick_sim::TICKS_PER_SECOND;
 use truetick_store::Retention;
+
+const DEFAULT_LIFE_ADDRESS: &str = "127.0.0.1:5050";
 
 #[derive(Parser)]
 pub(super) struct Args {
@@ -16,14 +19,17 @@ pub(super) struct Args {
     /// Where players connect
     #[arg(long, env = "TRUETICK_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:3000")]
     listen: String,
-    /// Where spectators get the Life stream, or `off`
-    #[arg(
-        long,
-        env = "TRUETICK_LIFE_LISTEN",
-        value_name = "ADDRESS",
-        default_value = "127.0.0.1:5050"
-    )]
-    life_listen: String,
+    /// Where spectators get the Life stream, or `off` [default: 127.0.0.1:5050]
+    #[arg(long, env = "TRUETICK_LIFE_LISTEN", value_name = "ADDRESS")]
+    life_listen: Option<String>,
+    /// Spectators must give this token
+    #[arg(long, env = "TRUETICK_LIFE_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    life_token: Option<String>,
+    /// Time between the Life stream's deltas, rounded up to whole ticks
+    #[arg(long, env = "TRUETICK_LIFE_INTERVAL_MS", value_name = "MS", default_value_t = 500)]
+    #[arg(value_parser = value_parser!(u32).range(1..=10_000))]
+    life_interval_ms: u32,
     #[command(flatten)]
     data: Data,
     /// Fix a new store's secret, for tests. Whoever knows it can foresee every roll
@@ -52,6 +58,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let cores = || std::thread::available_parallelism().ok();
     let settings = Settings {
         listen: args.listen,
+        life: (args.life_listen.as_deref() != Some("off")).then(|| life::Settings {
+            is_required: args.life_listen.is_some(),
+            listen: args.life_listen.unwrap_or(DEFAULT_LIFE_ADDRESS.into()),
+            token: args.life_token,
+            interval_ticks: (args.life_interval_ms * TICKS_PER_SECOND).div_ceil(1000),
+        }),
         data: args.data.folder,
         seed: args.seed,
         admin_token: args.admin_token.filter(|token| !token.is_empty()),

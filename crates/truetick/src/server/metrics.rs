@@ -8,6 +8,7 @@ use prometheus_client::registry::{Metric, Registry};
 
 pub(super) struct Metrics {
     pub players: Gauge,
+    pub spectators: Gauge,
     pub ticks: Counter,
     pub intents: Counter,
     pub refusals: Family<[(&'static str, &'static str); 1], Counter>,
@@ -33,6 +34,7 @@ impl Metrics {
         let seconds = || Histogram::new(exponential_buckets(0.0001, 1.1, 100));
         Self {
             players: add(all, "players", "Connected players", Gauge::default()),
+            spectators: add(all, "spectators", "Connected to the Life stream", Gauge::default()),
             ticks: add(all, "ticks", "Ticks published", Counter::default()),
             intents: add(all, "intents", "Intents that reached a tick", Counter::default()),
             refusals: add(all, "refusals", "Intents that the rules refused", Family::default()),

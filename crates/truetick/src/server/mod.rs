@@ -6,33 +6,33 @@
 //! | tick, and its I/O shards | read every socket, step, and write every socket once the tick is stored |
 //! | writer | commits ticks, loads characters, admits players |
 //! | keeper | checkpoints, pruning, and folding in SQLite's log |
+//! | life, spectators | encode the Life stream, and serve it |
 
 mod http;
 mod keeper;
+pub(crate) mod life;
 mod metrics;
 mod socket;
 mod status;
+mod system;
 mod tick_loop;
 mod writer;
 
 use anyhow::{Context, anyhow};
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant};
+use system::*;
 use truetick_content::WorldPack;
-use truetick_sim::Secret;
+use truetick_sim::{Chronicle, Secret};
 use truetick_store::{Retention, Route, Sqlite, Store};
 use truetick_zone::{HASHES_KEPT, History, Zone};
 
-/// A whole server's players may come back at once after a restart.
-const LISTEN_BACKLOG: i32 = 4_096;
-/// For the store, the listeners and HTTP requests.
-const SPARE_FILES: u64 = 256;
+const LAST_SPECTATOR_WAIT: Duration = Duration::from_millis(500);
 
 pub(crate) struct Settings {
     pub listen: String,
+    pub life: Option<life::Settings>,
     pub data: PathBuf,
     pub seed: Option<u64>,
     pub admin_token: Option<String>,
@@ -42,10 +42,9 @@ pub(crate) struct Settings {
 }
 
 /// Runs until it is told to stop.
-pub(crate) fn serve(pack: WorldPack, settings: Settings) -> anyhow::Result<()> {
+pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let _inside = runtime.enter();
-    let told_to_stop = stop_signal()?;
+    let told_to_stop = runtime.block_on(async { stop_signal() })?;
     raise_file_limit(pack.content.limits.max_players);
 
     let secret = match settings.seed {
@@ -57,10 +56,16 @@ pub(crate) fn serve(pack: WorldPack, settings: Settings) -> anyhow::Result<()> {
         tracing::warn!("--seed is ignored: {} already has another secret", settings.data.display());
     }
     let (listener, address) = listen(&settings.listen, "--listen")?;
-    let (zone, history) = recover(&mut store, &pack)
+    let life = settings.life.take().map(listen_for_spectators).transpose()?.flatten();
+    let (zone, hashes) = recover(&mut store, &pack)
         .with_context(|| format!("cannot open {}", settings.data.display()))?;
 
-    let status = Arc::new(status::Status::new(history));
+    let status = Arc::new(status::Status::new(hashes));
+    status.note_chronicle(zone.world().entity(Chronicle::id()));
+    let life_address = life.as_ref().map(|(_, address, _)| *address);
+    let start_life =
+        |(listener, _, settings)| life::start(listener, settings, zone.world(), &status);
+    let feed = life.map(start_life).transpose()?;
     let (requests, requests_in) = mpsc::channel();
     let (flushed_out, flushed) = mpsc::channel();
     let (arrivals, arrivals_in) = mpsc::sync_channel(http::MAX_LOGINS_UNDER_WAY);
@@ -70,7 +75,7 @@ pub(crate) fn serve(pack: WorldPack, settings: Settings) -> anyhow::Result<()> {
         retention: settings.retention,
         status: status.clone(),
     };
-    let keeper = spawn("keeper", move || keeper.run(&checkpoints_in))?;
+    let keeper = spawn_yielding("keeper", move || keeper.run(&checkpoints_in))?;
     let writer_status = status.clone();
     spawn("writer", move || writer::run(store, &requests_in, &flushed_out, &writer_status))?;
 
@@ -80,6 +85,7 @@ pub(crate) fn serve(pack: WorldPack, settings: Settings) -> anyhow::Result<()> {
         requests: requests.clone(),
         flushed,
         checkpoints,
+        life: feed,
     };
     let tick_loop = tick_loop::TickLoop::new(zone, channels, status.clone(), &settings)?;
     let (is_ticking, stopped_ticking) = tokio::sync::oneshot::channel::<()>();
@@ -94,8 +100,13 @@ pub(crate) fn serve(pack: WorldPack, settings: Settings) -> anyhow::Result<()> {
         status.clone(),
         http::Door { requests, arrivals },
         settings.admin_token,
+        life_address.map(|address| address.port()),
     );
     println!("{world_name} is running. Play at http://{address} (clients: ws://{address}/ws)");
+    if let Some(life) = life_address {
+        println!("Watch the town at /town (spectators: ws://{life})");
+    }
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
     runtime.block_on(async {
         tokio::select! {
             _ = axum::serve(listener, http::router(app)) => {}
@@ -108,8 +119,32 @@ pub(crate) fn serve(pack: WorldPack, settings: Settings) -> anyhow::Result<()> {
         .join()
         .map_err(|_| anyhow!("the tick panicked; nothing that was confirmed is lost"));
     let kept = keeper.join().map_err(|_| anyhow!("the checkpoint thread panicked"))?;
+    let deadline = Instant::now() + LAST_SPECTATOR_WAIT;
+    while status.metrics.spectators.get() > 0 && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
     ticked??;
     kept.context("the last checkpoint was not written; nothing that was confirmed is lost")
+}
+
+type LifeListener = (std::net::TcpListener, std::net::SocketAddr, life::Settings);
+
+fn listen_for_spectators(settings: life::Settings) -> anyhow::Result<Option<LifeListener>> {
+    match listen(&settings.listen, "--life-listen") {
+        Ok((listener, address)) => {
+            if !address.ip().is_loopback() && settings.token.is_none() {
+                tracing::warn!(
+                    "anyone who reaches {address} sees the whole town: --life-token guards it"
+                );
+            }
+            Ok(Some((listener, address, settings)))
+        }
+        Err(error) if settings.is_required => Err(error),
+        Err(error) => {
+            tracing::warn!("the Life stream is off: {error:#}");
+            Ok(None)
+        }
+    }
 }
 
 fn recover(
@@ -141,78 +176,4 @@ fn recover(
         zone.patch(pack.content.clone());
     }
     Ok((zone, hashes))
-}
-
-fn listen(address: &str, flag: &str) -> anyhow::Result<(tokio::net::TcpListener, SocketAddr)> {
-    let bind = || {
-        let address =
-            address.to_socket_addrs()?.next().ok_or(std::io::ErrorKind::AddrNotAvailable)?;
-        let socket = socket2::Socket::new(
-            socket2::Domain::for_address(address),
-            socket2::Type::STREAM,
-            None,
-        )?;
-        // On Windows the same option would let two servers share a port.
-        socket.set_reuse_address(cfg!(unix))?;
-        socket.bind(&address.into())?;
-        socket.listen(LISTEN_BACKLOG)?;
-        socket.set_nonblocking(true)?;
-        let listener = tokio::net::TcpListener::from_std(socket.into())?;
-        listener.local_addr().map(|bound| (listener, bound))
-    };
-    bind()
-        .with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))
-}
-
-fn spawn<T: Send + 'static>(
-    name: &str,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> std::io::Result<JoinHandle<T>> {
-    std::thread::Builder::new().name(name.into()).spawn(work)
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    // A file-size limit must make writes fail, like a full disk, and not end the process.
-    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
-}
-
-fn raise_file_limit(max_players: u32) {
-    match rlimit::increase_nofile_limit(u64::MAX) {
-        Ok(limit) if limit < u64::from(max_players) + SPARE_FILES => {
-            tracing::warn!(
-                "the open-file limit, {limit}, is too low for this world's {max_players} players"
-            );
-        }
-        Ok(_) => {}
-        Err(error) => tracing::warn!("cannot raise the open-file limit: {error}"),
-    }
-}
-
-fn random_bytes<const N: usize>() -> anyhow::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
-    Ok(bytes)
-}
-
-fn unix_seconds() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
 }

@@ -3,6 +3,8 @@
 use super::metrics::Metrics;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
+use tokio::sync::watch;
+use truetick_sim::{Detail, Entity, Legend};
 use truetick_zone::Hashes;
 
 /// Longer than an unwatched world waits between commits.
@@ -15,7 +17,9 @@ pub(super) struct Status {
     began: Instant,
     published_at_ms: AtomicU64,
     is_store_failing: AtomicBool,
-    is_stopping: AtomicBool,
+    is_stopping: watch::Sender<bool>,
+    /// As of the newest committed tick.
+    chronicle: watch::Sender<Vec<Legend>>,
 }
 
 impl Status {
@@ -26,7 +30,8 @@ impl Status {
             began: Instant::now(),
             published_at_ms: AtomicU64::new(0),
             is_store_failing: AtomicBool::new(false),
-            is_stopping: AtomicBool::new(false),
+            is_stopping: watch::Sender::new(false),
+            chronicle: watch::Sender::default(),
         }
     }
 
@@ -56,10 +61,24 @@ impl Status {
     }
 
     pub(super) fn stop(&self) {
-        self.is_stopping.store(true, Relaxed);
+        self.is_stopping.send_replace(true);
     }
 
     pub(super) fn is_stopping(&self) -> bool {
-        self.is_stopping.load(Relaxed)
+        *self.is_stopping.borrow()
+    }
+
+    pub(super) fn watch_stopping(&self) -> watch::Receiver<bool> {
+        self.is_stopping.subscribe()
+    }
+
+    pub(super) fn note_chronicle(&self, entity: Option<&Entity>) {
+        if let Some(Detail::Chronicle(chronicle)) = entity.map(|entity| &*entity.detail) {
+            self.chronicle.send_replace(chronicle.legends.clone());
+        }
+    }
+
+    pub(super) fn legends(&self) -> Vec<Legend> {
+        self.chronicle.borrow().clone()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Settings;
 use super::keeper::Snapshot;
+use super::life::Feed;
 use super::socket::Socket;
 use super::status::Status;
 use super::writer::Request;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::{Duration, Instant};
 use truetick_protocol::close;
-use truetick_sim::Tick;
+use truetick_sim::{Chronicle, Tick};
 use truetick_store::{Commit, Flushed, encode_tick};
 use truetick_zone::{Login, MAX_TICKS_AHEAD, OneThread, Stepped, Threads, Zone};
 
@@ -31,6 +32,7 @@ pub(super) struct Channels {
     pub requests: Sender<Request>,
     pub flushed: Receiver<Flushed>,
     pub checkpoints: SyncSender<Snapshot>,
+    pub life: Option<Feed>,
 }
 
 /// With one thread, or one shard, the tick's own thread does the work.
@@ -125,6 +127,7 @@ impl TickLoop {
         let loads = self.zone.take_wanted();
         // A new world commits its first tick at once, so that HTTP has a tick to name.
         let matters = self.zone.connections() > 0
+            || self.status.metrics.spectators.get() > 0
             || !loads.is_empty()
             || self.status.hashes.newest().0 == Tick(0);
         if matters || self.unsent.len() >= UNWATCHED_TICKS_PER_COMMIT {
@@ -170,7 +173,10 @@ impl TickLoop {
         let Some(committed) = flushed.committed else { return Ok(true) };
         let mut began = Instant::now();
         while let Some(stepped) = self.zone.publish(committed, self.status.now_ms(), &self.shards) {
-            self.count(&stepped, began);
+            self.count(&stepped);
+            self.pass_on(stepped);
+            let work = self.work.pop_front().unwrap_or_default() + began.elapsed();
+            self.status.metrics.tick_seconds.observe(work.as_secs_f64());
             began = Instant::now();
         }
         if let Some(snapshot) = self.checkpoint.take_if(|(saved, _)| saved.head.tick <= committed)
@@ -183,12 +189,21 @@ impl TickLoop {
         Ok(true)
     }
 
-    fn count(&mut self, stepped: &Stepped, publishing_began: Instant) {
+    /// To those who follow the committed world from other threads.
+    fn pass_on(&mut self, stepped: Stepped) {
+        let changes = &stepped.outcome.changes;
+        if let Ok(index) = changes.binary_search_by_key(&Chronicle::id(), |change| change.id) {
+            self.status.note_chronicle(changes[index].entity.as_ref());
+        }
+        if let Some(feed) = &mut self.channels.life {
+            feed.push(stepped);
+        }
+    }
+
+    fn count(&mut self, stepped: &Stepped) {
         self.has_published = true;
         self.status.note_published();
         let (metrics, traffic) = (&self.status.metrics, self.zone.take_traffic());
-        let work = self.work.pop_front().unwrap_or_default() + publishing_began.elapsed();
-        metrics.tick_seconds.observe(work.as_secs_f64());
         metrics.ticks.inc();
         metrics.intents.inc_by(stepped.outcome.verdicts.len() as u64);
         for refusal in stepped.outcome.verdicts.iter().filter_map(|verdict| verdict.answer.refusal)

@@ -11,7 +11,6 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
 use std::sync::mpsc::{Sender, SyncSender};
-use std::time::Duration;
 use tokio::sync::oneshot;
 use truetick_protocol::{Codec, MAX_ID_BYTES, SyncMode, close};
 use truetick_store::Admission;
@@ -19,7 +18,6 @@ use truetick_zone::{Login, Options};
 
 pub(in crate::server) const MAX_LOGINS_UNDER_WAY: usize = 4_096;
 const MAX_NAME_CHARS: usize = 32;
-const UPGRADE_TIMEOUT: Duration = Duration::from_secs(10);
 const UNAVAILABLE: (u16, &str) = (close::UNAVAILABLE, "the world is unavailable");
 
 pub(in crate::server) struct Door {
@@ -56,7 +54,7 @@ pub(super) async fn connect(
     let (response, upgraded) = upgrade::accept(request)?;
     let hand_over = async move {
         let _permit = permit;
-        let (stream, early) = tokio::time::timeout(UPGRADE_TIMEOUT, upgraded).await??;
+        let (stream, early) = upgraded.await?;
         let socket = Socket::new(stream.into_std()?, early)?;
         let login = log_in(&app, wishes).await;
         app.door

@@ -3,7 +3,7 @@
 mod files;
 mod login;
 mod public_content;
-mod upgrade;
+pub(super) mod upgrade;
 
 pub(super) use login::{Door, MAX_LOGINS_UNDER_WAY};
 
@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 use tokio::sync::Semaphore;
 use truetick_content::WorldPack;
 use truetick_protocol::{Hash, PROTOCOL_VERSION, TICK_RATE};
-use truetick_sim::{Tick, ZoneId};
+use truetick_sim::{Legend, Tick, ZoneId};
 
 const DEFAULT_HISTORY: usize = 100;
 const MAX_HISTORY: usize = 1_000;
@@ -33,6 +33,7 @@ pub(super) struct App {
     door: Door,
     logins: Arc<Semaphore>,
     admin_token: Option<String>,
+    life_port: Option<u16>,
     /// By zone, each made when first asked for.
     maps: BTreeMap<String, OnceLock<files::Map>>,
 }
@@ -44,6 +45,7 @@ impl App {
         status: Arc<Status>,
         door: Door,
         admin_token: Option<String>,
+        life_port: Option<u16>,
     ) -> Self {
         let maps =
             pack.content.zones.keys().map(|zone| (zone.to_string(), OnceLock::new())).collect();
@@ -54,6 +56,7 @@ impl App {
             door,
             logins: Arc::new(Semaphore::new(MAX_LOGINS_UNDER_WAY)),
             admin_token,
+            life_port,
             maps,
         }
     }
@@ -73,6 +76,7 @@ pub(super) fn router(app: App) -> Router {
             "/api/content",
             get(async |State(app): Shared| Json(public_content::describe(&app.pack.content))),
         )
+        .route("/api/chronicle", get(chronicle))
         .route("/api/maps/{zone}", get(files::map))
         .route("/assets/{*path}", get(files::asset))
         .route("/", get(async || files::page("index.html")))
@@ -96,10 +100,10 @@ async fn add_headers(mut response: Response) -> Response {
 }
 
 /// A status, a code for programs, and a message for people.
-struct Failure(StatusCode, &'static str, String);
+pub(super) struct Failure(StatusCode, &'static str, String);
 
 impl Failure {
-    fn not_found() -> Self {
+    pub(super) fn not_found() -> Self {
         Self(StatusCode::NOT_FOUND, "not_found", "there is nothing at this path".into())
     }
 
@@ -127,7 +131,7 @@ fn bearer_token(headers: &HeaderMap) -> Option<String> {
 }
 
 /// Hashes compare in constant time.
-fn is_token(given: Option<&str>, expected: &str) -> bool {
+pub(super) fn is_token(given: Option<&str>, expected: &str) -> bool {
     given.is_some_and(|given| blake3::hash(given.as_bytes()) == blake3::hash(expected.as_bytes()))
 }
 
@@ -159,7 +163,7 @@ async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Fai
 }
 
 async fn client_config(State(app): Shared) -> Json<Value> {
-    Json(json!({
+    let mut config = json!({
         "worldName": app.pack.content.name,
         "wsPath": "/ws",
         "protocolVersion": PROTOCOL_VERSION,
@@ -168,7 +172,16 @@ async fn client_config(State(app): Shared) -> Json<Value> {
         "syncModes": ["snapshot", "relay"],
         "contentHash": Hash(app.pack.content.hash),
         "startZone": app.zone,
-    }))
+    });
+    if let Some(port) = app.life_port {
+        config["lifePort"] = port.into();
+    }
+    Json(config)
+}
+
+async fn chronicle(State(app): Shared) -> Json<Value> {
+    let row = |it: Legend| json!({ "tickId": it.tick, "playerId": it.hero, "isFirst": it.is_first, "text": it.text });
+    Json(app.status.legends().into_iter().map(row).collect())
 }
 
 /// Of at most `count` ticks after `since`.

@@ -8,13 +8,15 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
 use hyper_util::rt::TokioIo;
 use hyper_util::server::conn::auto::upgrade::downcast;
+use std::time::Duration;
 use tokio::net::TcpStream;
 
+const UPGRADE_TIMEOUT: Duration = Duration::from_secs(10);
 const SUBPROTOCOL: &str = "truetick";
 const TOKEN_PREFIX: &str = "token.";
 
 /// A socket, and what HTTP had already read from it past the handshake.
-pub(super) type Upgraded = (TcpStream, Vec<u8>);
+pub(in crate::server) type Upgraded = (TcpStream, Vec<u8>);
 
 fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
     let lists = headers
@@ -25,14 +27,14 @@ fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
 }
 
 /// From a header or a subprotocol, neither of which ends up in a proxy's log as a query does.
-pub(super) fn token(headers: &HeaderMap) -> Option<String> {
+pub(in crate::server) fn token(headers: &HeaderMap) -> Option<String> {
     let offered =
         || subprotocols(headers).find_map(|it| it.strip_prefix(TOKEN_PREFIX)).map(str::to_owned);
     super::bearer_token(headers).or_else(offered)
 }
 
 /// The response, and the socket once the response has gone out.
-pub(super) fn accept(
+pub(in crate::server) fn accept(
     mut request: Request,
 ) -> Result<(Response, impl Future<Output = anyhow::Result<Upgraded>>), Failure> {
     let mut response =
@@ -46,8 +48,10 @@ pub(super) fn accept(
     }
     let upgrading = hyper::upgrade::on(&mut request);
     Ok((response, async {
-        let parts = downcast::<TokioIo<TcpStream>>(upgrading.await?)
-            .map_err(|_| anyhow!("not a TCP socket"))?;
+        let parts = downcast::<TokioIo<TcpStream>>(
+            tokio::time::timeout(UPGRADE_TIMEOUT, upgrading).await??,
+        )
+        .map_err(|_| anyhow!("not a TCP socket"))?;
         Ok((parts.io.into_inner(), parts.read_buf.to_vec()))
     }))
 }

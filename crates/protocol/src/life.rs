@@ -1,0 +1,206 @@
+//! The Life stream's messages. `docs/life-stream.md` is the specification.
+//!
+//! In MessagePack each of these is an array of its fields in order, and `f32` and `f64` differ.
+
+use serde::{Deserialize, Serialize};
+
+/// The first byte of a frame that holds a [`FullState`].
+pub const FULL_STATE: u8 = 1;
+/// The first byte of a frame that holds a [`DeltaState`].
+pub const DELTA_STATE: u8 = 2;
+/// The text that a spectator sends to start the deltas.
+pub const READY: &str = "READY";
+
+/// The whole town.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct FullState {
+    /// World hours.
+    pub current_time: f32,
+    /// The living townsfolk.
+    pub npcs: Vec<Npc>,
+    /// The ground.
+    pub world_state: WorldData,
+    /// No delta changes these.
+    pub districts: Vec<District>,
+}
+
+/// The ground of a town.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct WorldData {
+    /// Every cell that lies in a district.
+    pub cells: Vec<Cell>,
+}
+
+/// What changed since the message before.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct DeltaState {
+    /// World hours.
+    pub current_time: f32,
+    /// Each replaces the one with its id, or is new.
+    pub npc_updates: Vec<Npc>,
+    /// The ids of those who died.
+    pub npc_removals: Vec<String>,
+    /// Each replaces the one at its position.
+    pub cell_updates: Vec<Cell>,
+}
+
+/// A cell of the map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Point {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+/// One of the townsfolk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Npc {
+    /// A GUID, in 36 lower-case characters.
+    pub id: String,
+    /// As players see it.
+    pub name: String,
+    /// The cell that the person stands in.
+    pub position: Point,
+    /// What the person is doing, in words.
+    pub current_status: String,
+    /// The world hour by which that ends.
+    pub next_tick_time: f32,
+    /// Years.
+    pub age: i32,
+    /// Up to 100.
+    pub health: i32,
+    /// As of this person's last update.
+    pub needs: Vec<Need>,
+}
+
+/// One need of one person.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Need {
+    /// Which.
+    pub name: String,
+    /// Points lost in a world hour.
+    pub decay_rate: f32,
+    /// Below it, the person looks for a building.
+    pub threshold: f32,
+    /// From 0 to 100.
+    pub amount: f32,
+}
+
+/// One cell, and what stands on it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Cell {
+    /// Where.
+    pub position: Point,
+    /// `None` also while a building is closed.
+    pub building: Option<Building>,
+    /// Which district it lies in.
+    pub district_id: i32,
+}
+
+/// A part of the town.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct District {
+    /// For people.
+    pub district_name: String,
+    /// What its cells name it by.
+    pub district_id: i32,
+    /// The kinds of building that it has, open or closed.
+    pub buildings: Vec<Building>,
+}
+
+/// A kind of building.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Building {
+    /// For people.
+    pub name: String,
+    /// How often it stands in a generated town.
+    pub weight: f64,
+    /// What a visit does.
+    pub satisfactions: Option<Vec<Satisfaction>>,
+}
+
+/// What a visit does for one need.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Satisfaction {
+    /// Which need.
+    pub need_name: String,
+    /// Points.
+    pub amount: f32,
+    /// How long the visit lasts when it is for this need.
+    pub time_cost_in_hours: f32,
+}
+
+/// The server's encoder. A person is encoded once for each change, and messages are spliced from
+/// those bytes. Internal to the server: not a stable API.
+#[doc(hidden)]
+pub mod splice {
+    use serde::Serialize;
+
+    const INFALLIBLE: &str = "plain data serialises into memory";
+
+    pub fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
+        rmp_serde::encode::write(out, value).expect(INFALLIBLE);
+    }
+
+    /// A MessagePack array that is built item by item.
+    #[derive(Default)]
+    pub struct List {
+        count: u32,
+        bytes: Vec<u8>,
+    }
+
+    impl List {
+        pub fn push(&mut self, item: &impl Serialize) {
+            self.count += 1;
+            encode(item, &mut self.bytes);
+        }
+
+        pub fn push_encoded(&mut self, item: &[u8]) {
+            self.count += 1;
+            self.bytes.extend_from_slice(item);
+        }
+
+        fn write(&self, out: &mut Vec<u8>) {
+            begin_array(self.count, out);
+            out.extend_from_slice(&self.bytes);
+        }
+    }
+
+    fn begin_array(count: u32, out: &mut Vec<u8>) {
+        rmp::encode::write_array_len(out, count).expect(INFALLIBLE);
+    }
+
+    fn begin_state(current_time: f32, npcs: &List) -> Vec<u8> {
+        let mut out = Vec::new();
+        begin_array(4, &mut out);
+        encode(&current_time, &mut out);
+        npcs.write(&mut out);
+        out
+    }
+
+    pub fn full_state(current_time: f32, npcs: &List, cells: &List, districts: &List) -> Vec<u8> {
+        let mut out = begin_state(current_time, npcs);
+        begin_array(1, &mut out);
+        cells.write(&mut out);
+        districts.write(&mut out);
+        out
+    }
+
+    pub fn delta_state(current_time: f32, npcs: &List, removals: &List, cells: &List) -> Vec<u8> {
+        let mut out = begin_state(current_time, npcs);
+        removals.write(&mut out);
+        cells.write(&mut out);
+        out
+    }
+}

@@ -1,0 +1,94 @@
+//! The last minute's deltas, numbered. A spectator's only state is the number that it wants next.
+
+use axum::body::Bytes;
+use std::collections::VecDeque;
+use tokio::sync::watch;
+use truetick_sim::TICKS_PER_SECOND;
+
+const KEPT_TICKS: u32 = 60 * TICKS_PER_SECOND;
+const MAX_BYTES: usize = 256 << 20;
+
+pub(super) type Frame = Bytes;
+
+#[derive(Default)]
+pub(super) struct Deltas {
+    first: u64,
+    frames: VecDeque<Frame>,
+    bytes: usize,
+}
+
+/// The delta that was asked for is no longer kept.
+#[derive(Debug, PartialEq)]
+pub(super) struct TooOld;
+
+impl Deltas {
+    /// `None` until it has been published.
+    pub(super) fn get(&self, number: u64) -> Result<Option<Frame>, TooOld> {
+        Ok(self.frames.get(number.checked_sub(self.first).ok_or(TooOld)? as usize).cloned())
+    }
+
+    fn end(&self) -> u64 {
+        self.first + self.frames.len() as u64
+    }
+}
+
+pub(super) struct Ring {
+    deltas: watch::Sender<Deltas>,
+    capacity: usize,
+}
+
+impl Ring {
+    pub(super) fn new(interval_ticks: u32) -> Self {
+        Self {
+            deltas: watch::Sender::default(),
+            capacity: KEPT_TICKS.div_ceil(interval_ticks) as usize,
+        }
+    }
+
+    pub(super) fn watch(&self) -> watch::Receiver<Deltas> {
+        self.deltas.subscribe()
+    }
+
+    /// The number that the next delta will have.
+    pub(super) fn end(&self) -> u64 {
+        self.deltas.borrow().end()
+    }
+
+    pub(super) fn push(&self, frame: Frame) {
+        self.deltas.send_modify(|deltas| {
+            deltas.bytes += frame.len();
+            deltas.frames.push_back(frame);
+            while (deltas.frames.len() > self.capacity || deltas.bytes > MAX_BYTES)
+                && let Some(oldest) = deltas.frames.pop_front()
+            {
+                deltas.bytes -= oldest.len();
+                deltas.first += 1;
+            }
+        });
+    }
+
+    /// Skips a number, so that every spectator finds a gap.
+    pub(super) fn break_off(&self) {
+        self.deltas.send_modify(|deltas| {
+            *deltas = Deltas { first: deltas.end() + 1, ..Deltas::default() }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_minute_of_deltas_is_kept_and_no_more() {
+        let ring = Ring::new(5);
+        (0..=120u8).for_each(|number| ring.push(vec![number].into()));
+        let deltas = ring.watch();
+        assert_eq!(deltas.borrow().get(0), Err(TooOld));
+        assert_eq!(deltas.borrow().get(1), Ok(Some(vec![1].into())));
+        assert_eq!(deltas.borrow().get(120), Ok(Some(vec![120].into())));
+        assert_eq!(deltas.borrow().get(121), Ok(None));
+        ring.break_off();
+        assert_eq!(deltas.borrow().get(121), Err(TooOld));
+    }
+}

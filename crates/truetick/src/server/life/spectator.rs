@@ -1,0 +1,164 @@
+//! One spectator's socket. It holds a share of one frame, and copies nothing.
+
+use super::Gallery;
+use super::publisher::{Message, Start};
+use super::ring::{Frame, TooOld};
+use crate::server::http::upgrade::Upgraded;
+use std::io::{self, ErrorKind, Read, Write};
+use std::time::Duration;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
+use tokio::time::{Instant, timeout};
+use truetick_protocol::{close, life::READY};
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Error, WebSocket};
+
+const MAX_MESSAGE_BYTES: usize = 1_024;
+/// A spectator has one word to say, so this leaves plenty for pings.
+const MAX_BYTES_HEARD_PER_SECOND: usize = 8 << 10;
+const SEND_BUFFER_BYTES: usize = 256 << 10;
+const CLOSING_TIME: Duration = Duration::from_secs(10);
+
+/// A close code and its reason.
+type Closing = (u16, &'static str);
+const GONE: Closing = (1000, "");
+const BABBLING: Closing = (close::FLOODING, "a spectator only sends READY");
+
+/// What tungstenite takes for the socket.
+struct Pipe {
+    stream: TcpStream,
+    /// What may still be read in this second.
+    allowance: usize,
+    /// Pongs and close frames, which go out between two frames.
+    control: Vec<u8>,
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.stream.try_read(buffer)?;
+        self.allowance = self.allowance.checked_sub(count).ok_or(ErrorKind::QuotaExceeded)?;
+        Ok(count)
+    }
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Write::write(&mut self.control, bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Spectator {
+    websocket: WebSocket<Pipe>,
+    /// The rest of the frame that is being written.
+    unsent: Frame,
+    is_ready: bool,
+    second_began: Instant,
+}
+
+pub(super) async fn serve(
+    gallery: &Gallery,
+    (stream, early): Upgraded,
+    seat: Result<OwnedSemaphorePermit, Closing>,
+) {
+    // Neither is needed for correctness, and a broken socket shows at its first use.
+    let _ = stream.set_nodelay(true);
+    let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
+    let config = WebSocketConfig::default()
+        .read_buffer_size(MAX_MESSAGE_BYTES)
+        .write_buffer_size(0)
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES));
+    let pipe = Pipe { stream, allowance: MAX_BYTES_HEARD_PER_SECOND, control: Vec::new() };
+    let websocket = WebSocket::from_partially_read(pipe, early, Role::Server, Some(config));
+    let mut spectator = Spectator {
+        websocket,
+        unsent: Frame::new(),
+        is_ready: false,
+        second_began: Instant::now(),
+    };
+    let closing = match &seat {
+        Ok(_) => {
+            gallery.status.metrics.spectators.inc();
+            let Err(closing) = spectator.follow(gallery).await;
+            closing
+        }
+        Err(closing) => *closing,
+    };
+    // A peer that does not take its close frame in time is simply dropped.
+    let _ = timeout(CLOSING_TIME, spectator.close(closing)).await;
+    if seat.is_ok() {
+        gallery.status.metrics.spectators.dec();
+    }
+}
+
+impl Spectator {
+    async fn follow(&mut self, gallery: &Gallery) -> Result<std::convert::Infallible, Closing> {
+        const UNAVAILABLE: Closing = (close::UNAVAILABLE, "the stream has stopped");
+        let (answer, answered) = oneshot::channel();
+        gallery.publisher.send(Message::Join(answer)).map_err(|_| UNAVAILABLE)?;
+        let Start { full_state, mut next_delta } = answered.await.map_err(|_| UNAVAILABLE)?;
+        self.unsent = full_state;
+        let (mut deltas, mut stopping) = (gallery.ring.watch(), gallery.status.watch_stopping());
+        loop {
+            self.listen()?;
+            let delta = deltas.borrow_and_update().get(next_delta);
+            let delta = delta.map_err(|TooOld| (close::TOO_SLOW, "more than a minute behind"))?;
+            let Pipe { stream, control, .. } = self.websocket.get_mut();
+            if self.unsent.is_empty() {
+                if !control.is_empty() {
+                    self.unsent = std::mem::take(control).into();
+                } else if let Some(delta) = delta.filter(|_| self.is_ready) {
+                    (self.unsent, next_delta) = (delta, next_delta + 1);
+                }
+            }
+            tokio::select! {
+                _ = stream.writable(), if !self.unsent.is_empty() => match stream.try_write(&self.unsent) {
+                    Ok(count) => self.unsent = self.unsent.slice(count..),
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                    Err(_) => return Err(GONE),
+                },
+                _ = stream.readable() => {}
+                _ = deltas.changed() => {}
+                _ = stopping.wait_for(|is_stopping| *is_stopping) => return Err((close::RESTARTING, "the server is restarting")),
+            }
+        }
+    }
+
+    fn listen(&mut self) -> Result<(), Closing> {
+        if self.second_began.elapsed() >= Duration::from_secs(1) {
+            (self.second_began, self.websocket.get_mut().allowance) =
+                (Instant::now(), MAX_BYTES_HEARD_PER_SECOND);
+        }
+        loop {
+            match self.websocket.read() {
+                Ok(tungstenite::Message::Text(text)) => self.is_ready |= text.trim() == READY,
+                Ok(tungstenite::Message::Close(_)) => return Err(GONE),
+                Ok(_) => {}
+                Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
+                Err(Error::Io(error)) if error.kind() == ErrorKind::QuotaExceeded => {
+                    return Err(BABBLING);
+                }
+                Err(Error::Capacity(_)) => {
+                    return Err((close::TOO_LARGE, "a message has at most 1 KiB"));
+                }
+                Err(_) => return Err((close::PROTOCOL_ERROR, "a broken WebSocket frame")),
+            }
+        }
+    }
+
+    /// Reads to the end, since dropping a socket with unread input resets it.
+    async fn close(mut self, (code, reason): Closing) -> io::Result<()> {
+        // An error here says that the peer has closed already, or is gone.
+        let _ = self.websocket.close(Some(CloseFrame { code: code.into(), reason: reason.into() }));
+        let Pipe { stream, control, .. } = self.websocket.get_mut();
+        stream.write_all(&self.unsent).await?;
+        stream.write_all(control).await?;
+        stream.shutdown().await?;
+        tokio::io::copy(stream, &mut tokio::io::sink()).await.map(drop)
+    }
+}

@@ -1,0 +1,102 @@
+//! What the server asks of the operating system: ports, threads, signals, limits, chance and time.
+
+use anyhow::{Context, anyhow};
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+/// A whole server's players may come back at once after a restart.
+const LISTEN_BACKLOG: i32 = 4_096;
+/// For the store, the listeners and HTTP requests.
+const SPARE_FILES: u64 = 256;
+#[cfg(target_os = "linux")]
+const YIELDING_NICENESS: i32 = 12;
+
+pub(super) fn listen(address: &str, flag: &str) -> anyhow::Result<(TcpListener, SocketAddr)> {
+    let bind = || {
+        let address =
+            address.to_socket_addrs()?.next().ok_or(std::io::ErrorKind::AddrNotAvailable)?;
+        let socket = socket2::Socket::new(
+            socket2::Domain::for_address(address),
+            socket2::Type::STREAM,
+            None,
+        )?;
+        // On Windows the same option would let two servers share a port.
+        socket.set_reuse_address(cfg!(unix))?;
+        socket.bind(&address.into())?;
+        socket.listen(LISTEN_BACKLOG)?;
+        socket.set_nonblocking(true)?;
+        let listener = TcpListener::from(socket);
+        listener.local_addr().map(|bound| (listener, bound))
+    };
+    bind()
+        .with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))
+}
+
+pub(super) fn spawn<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<JoinHandle<T>> {
+    std::thread::Builder::new().name(name.into()).spawn(work)
+}
+
+/// For work that can wait: where it shares a core with the tick, the tick goes first.
+pub(super) fn spawn_yielding<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<JoinHandle<T>> {
+    spawn(name, || {
+        // Only on Linux does this set one thread's priority, not the process's.
+        #[cfg(target_os = "linux")]
+        if let Err(error) = rustix::process::nice(YIELDING_NICENESS) {
+            tracing::debug!("cannot lower a thread's priority: {error}");
+        }
+        work()
+    })
+}
+
+#[cfg(unix)]
+pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    // A file-size limit must make writes fail, like a full disk, and not end the process.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}
+
+pub(super) fn raise_file_limit(max_players: u32) {
+    match rlimit::increase_nofile_limit(u64::MAX) {
+        Ok(limit) if limit < u64::from(max_players) + SPARE_FILES => {
+            tracing::warn!(
+                "the open-file limit, {limit}, is too low for this world's {max_players} players"
+            );
+        }
+        Ok(_) => {}
+        Err(error) => tracing::warn!("cannot raise the open-file limit: {error}"),
+    }
+}
+
+pub(super) fn random_bytes<const N: usize>() -> anyhow::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
+    Ok(bytes)
+}
+
+pub(super) fn unix_seconds() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+}
