@@ -28,6 +28,10 @@ POTION = (
     "....www.... ....www.... ...GGGGG... ....GGG.... ...GGGGG... ..GGGGGGG.. .G3222222G."
     " .G3322221G. .G2222221G. .G2222211G. ..G11111G.. ...GGGGG..."
 )
+TANKARD = (
+    ".GGGGG.... GGGGGGG... GG2GGGGww. 3222G21..w 3222221..w 3222221..w 3222221ww. 3222221..."
+    " 1111111..."
+)
 SWORD = (
     "..........33 .........332 ........332. .......332.. ......332... ..g..332.... ..gg332....."
     " ...gg2...... ..wwgg...... .www.gg..... gww......... gg.........."
@@ -110,6 +114,7 @@ def items() -> dict[str, Canvas]:
         "swiftness-potion": _drawn(POTION, GOLD),
         "stoneskin-potion": _drawn(POTION, STONE),
         "bread": _lump(6.5, 4, AUTUMN, ".x.x.x x.x.x.", BONE[3]),
+        "ale": _drawn(TANKARD, GOLD),
         "wooden-sword": _drawn(SWORD, WOOD),
         "iron-sword": _drawn(SWORD, STONE),
         "steel-sword": _drawn(SWORD, STEEL),

@@ -1,5 +1,5 @@
 import { BadNetwork } from "../harness/bad-network.js";
-import { clickOn, enter, positionOf, standStill, walkUntil } from "../harness/browser.js";
+import { clickOn, enter, positionOf, standStill, travel, walkUntil } from "../harness/browser.js";
 import { expect, test } from "./fixtures.js";
 
 test("a second tab is a second player, and their words stay text", async ({ context, server }) => {
@@ -8,8 +8,7 @@ test("a second tab is a second player, and their words stay text", async ({ cont
   const other = await enter(await context.newPage(), server.url, { name: markup });
   await expect(other.locator("#name")).toHaveText(markup);
 
-  await walkUntil(other, "s", 132);
-  await standStill(other);
+  await travel(other, { x: 128.5, y: 134.5 });
   const seenByAda = () =>
     ada.evaluate((name) => {
       const { game } = window.truetick;
@@ -18,14 +17,15 @@ test("a second tab is a second player, and their words stay text", async ({ cont
     }, markup);
   const place = await other.evaluate(() => window.truetick.game.player.position);
   await expect.poll(seenByAda).toEqual(place);
-  const point = await ada.evaluate(
-    ({ x, y }) => window.truetick.toScreen({ x, y: y - 0.7 }),
-    place,
-  );
+  await ada.bringToFront();
   await expect(async () => {
+    await ada.keyboard.press("Escape");
+    await standStill(ada);
+    const chest = { x: place.x, y: place.y - 0.7 };
+    const point = await ada.evaluate((it) => window.truetick.toScreen(it), chest);
     await ada.mouse.click(point.x, point.y);
-    await expect(ada.locator("#target-name")).toHaveText(markup, { timeout: 2000 });
-  }).toPass();
+    await expect(ada.locator("#target-name")).toHaveText(markup, { timeout: 3000 });
+  }).toPass({ timeout: 30_000 });
 
   await other.keyboard.press("Enter");
   await other.keyboard.type("<b>wasd</b> & <script>");

@@ -5,6 +5,7 @@ import {
   findOnScreen,
   positionOf,
   standStill,
+  travel,
   walkUntil,
 } from "../harness/browser.js";
 import { expect, test } from "./fixtures.js";
@@ -20,7 +21,8 @@ test("the first quest, and then a fight", async ({ page, server }) => {
   await expect(page.locator("#speech")).toContainText("five lengths of wood");
   await expect(step).toHaveText("Gather Wood 0/5");
 
-  await walkUntil(page, "s", 140);
+  await walkUntil(page, "s", 132);
+  await travel(page, { x: 126.5, y: 141.5 });
   await expect(page.locator("#dialogue")).toBeHidden();
   await clickOn(page, "tree");
   await expect(step).toHaveText("Gather Wood 3/5");
@@ -30,11 +32,11 @@ test("the first quest, and then a fight", async ({ page, server }) => {
   await expect(page.locator("#quest-log")).toContainText("Gather Wood 5/5");
   await page.keyboard.press("Escape");
 
-  await walkUntil(page, "w", 128);
+  await walkUntil(page, "w", 136);
+  await travel(page, { x: 128.5, y: 129.5 });
   await clickOn(page, "elder");
   await expect(page.locator("#speech")).toContainText("Good, straight wood");
   await expect.poll(() => gold(page)).toBe(75);
-  await clickOn(page, "elder");
   await expect(step).toHaveText("Defeat Slime 0/5");
 
   await page.keyboard.press("b");
@@ -43,9 +45,7 @@ test("the first quest, and then a fight", async ({ page, server }) => {
   await expect(page.locator("#equipment").getByRole("button")).toHaveAccessibleName("Wooden Sword");
   await page.keyboard.press("Escape");
 
-  await clickGround(page, 128.5, 132.5);
-  await standStill(page);
-  await walkUntil(page, "s", 151);
+  await travel(page, { x: 128.5, y: 151.5 });
   await page.keyboard.press("t");
   await expect(page.locator("#target-name")).toHaveText("Slime");
   await page.keyboard.press("3");
@@ -55,15 +55,6 @@ test("the first quest, and then a fight", async ({ page, server }) => {
   await expect.poll(() => gold(page), "the loot is picked up").toBeGreaterThan(75);
   expect(await page.evaluate(() => window.truetick.game.stats.desyncs)).toBe(0);
 });
-
-async function clickGround(page: Page, x: number, y: number): Promise<void> {
-  await standStill(page);
-  const point = await page.evaluate((place) => window.truetick.toScreen(place), { x, y });
-  // A passer-by would take the click.
-  await page.mouse.move(point.x, point.y);
-  await page.waitForFunction(() => document.querySelector("canvas")?.style.cursor === "");
-  await page.mouse.click(point.x, point.y);
-}
 
 test("a shop buys and sells, and the bag and the skill bar follow", async ({ page, server }) => {
   await enter(page, server.url, { name: "Ada", codec: "json", sync: "relay" });
@@ -96,7 +87,7 @@ test.describe("in a harsher world", () => {
 
   test("a skill cools down, and the player falls and rises again", async ({ page, server }) => {
     await enter(page, server.url, { name: "Ada" });
-    await walkUntil(page, "s", 152.5);
+    await travel(page, { x: 128.5, y: 152.5 });
     await page.keyboard.press("3");
     await expect(page.getByRole("button", { name: "Fireball" }).locator(".timer")).toHaveText(
       /^\d\d$/,
@@ -116,8 +107,12 @@ test.describe("on a phone", () => {
     await enter(page, server.url, { name: "Ada" });
     await expect(page.getByText("Tap to walk")).toBeVisible();
     const start = await positionOf(page);
-    await page.touchscreen.tap(195, 300);
-    await expect.poll(async () => (await positionOf(page)).y).toBeLessThan(start.y - 0.5);
+    // A tap that lands on a passer-by is a greeting, so it may take another.
+    await expect(async () => {
+      await page.touchscreen.tap(195, 320);
+      await standStill(page);
+      expect((await positionOf(page)).y).toBeLessThan(start.y - 0.5);
+    }).toPass({ timeout: 30_000 });
     await standStill(page);
     const elder = await findOnScreen(page, "elder");
     await page.touchscreen.tap(elder.x, elder.y);
@@ -139,9 +134,8 @@ test.describe("in a world without pictures", () => {
 
   test("walls show in plain colours, and a click walks round them", async ({ page, server }) => {
     await enter(page, server.url, { name: "Ada" });
-    await walkUntil(page, "s", 148);
-    await walkUntil(page, "d", 134);
-    await standStill(page);
+    await travel(page, { x: 128.5, y: 148.5 });
+    await travel(page, { x: 135.5, y: 148.5 });
     const beyondFence = { x: 135.5, y: 152.5 };
     const seen = await page.evaluate((goal) => {
       const { game, toScreen } = window.truetick;
@@ -157,7 +151,8 @@ test.describe("in a world without pictures", () => {
     expect(seen.isClear).toBe(false);
     expect(seen.floor - seen.wall).toBeGreaterThan(40);
 
-    await clickGround(page, beyondFence.x, beyondFence.y);
+    const point = await page.evaluate((goal) => window.truetick.toScreen(goal), beyondFence);
+    await page.mouse.click(point.x, point.y);
     const onServer = () => page.evaluate(() => window.truetick.game.player.position);
     await expect
       .poll(onServer)

@@ -3,6 +3,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { BrowserContext, LaunchOptions, Page } from "@playwright/test";
 
+const MAX_TRAVEL_CLICKS = 20;
+const CLICK_REACH_UNITS = 8;
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 export function launchOptions(): LaunchOptions {
@@ -55,7 +57,8 @@ export async function standStill(page: Page): Promise<void> {
           stillTicks = isStill ? stillTicks + 1 : 0;
           if (stillTicks < 3) return;
           stop();
-          resolve();
+          // A click is judged against the last frame drawn.
+          requestAnimationFrame(() => resolve());
         });
       }),
   );
@@ -95,4 +98,21 @@ export async function walkUntil(page: Page, key: "w" | "a" | "s" | "d", line: nu
     { axis, sign, line },
   );
   await page.keyboard.up(key);
+}
+
+/** Clicks its way there, a few units at a time. Unlike a held key, a slow machine cannot overshoot. */
+export async function travel(page: Page, goal: { x: number; y: number }): Promise<void> {
+  for (let clicks = 0; clicks < MAX_TRAVEL_CLICKS; clicks++) {
+    await standStill(page);
+    const here = await positionOf(page);
+    const gap = Math.hypot(goal.x - here.x, goal.y - here.y);
+    if (gap < 0.3) return;
+    const share = Math.min(CLICK_REACH_UNITS / gap, 1);
+    const place = { x: here.x + (goal.x - here.x) * share, y: here.y + (goal.y - here.y) * share };
+    const point = await page.evaluate((it) => window.truetick.toScreen(it), place);
+    // The last click may have met a passer-by, and opened a dialogue.
+    await page.keyboard.press("Escape");
+    await page.mouse.click(point.x, point.y);
+  }
+  throw new Error(`the player did not reach ${JSON.stringify(goal)}`);
 }

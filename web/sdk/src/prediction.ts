@@ -100,43 +100,40 @@ export class Prediction {
   reconcile(tick: number, position: Position, strideLength: number, nowMs: number): void {
     this.advance(nowMs);
     const before = this.exactPosition(nowMs);
-    const { from: predictedFrom, to: predicted } = this;
     const truth = toHundredths(position);
     this.strideLength = strideLength;
 
     const { running } = this;
-    const hasArrived = running !== undefined && isSamePoint(truth, running.target);
     const paired = running ? running.firstStep + tick - running.firstTick : this.step;
     const next = this.unconfirmed[0];
-    this.knownStep = next ? Math.min(paired, next.firstStep - 1) : paired;
-    if (this.knownStep > this.step) {
-      // The server's clock is ahead of this one, which is no error of the prediction's.
-      this.step = this.knownStep;
-      this.stepBeganMs = nowMs;
-      this.from = predicted;
-      this.to = truth;
-    } else {
-      this.from = plus(this.from, minus(truth, predicted));
-      this.to = truth;
-      for (let step = this.knownStep + 1; step <= this.step; step++) {
-        this.from = this.to;
-        this.to = this.walk(this.from, step);
-      }
-      this.error = distance(toUnits(predicted), toUnits(this.to));
-    }
-    if (this.willComeTo(predicted)) {
+    const truthStep = next ? Math.min(paired, next.firstStep - 1) : paired;
+    let from = plus(this.from, minus(truth, this.to));
+    let to = truth;
+    for (let step = truthStep + 1; step <= this.step; step++)
+      [from, to] = [to, this.walk(to, step)];
+
+    this.error = 0;
+    if (this.isComingHere(to)) {
       // A late stop makes the server overshoot and turn back, which the player need not see.
-      this.from = predictedFrom;
-      this.to = predicted;
+    } else if (truthStep > this.step) {
+      // The server's clock is ahead of this one, which is no error of the prediction's.
+      this.step = truthStep;
+      this.stepBeganMs = nowMs;
+      [this.from, this.to] = [this.to, truth];
+    } else {
+      this.error = distance(toUnits(this.to), toUnits(to));
+      [this.from, this.to] = [from, to];
     }
-    if (hasArrived) this.running = undefined;
+    this.knownStep = Math.min(truthStep, this.step);
+    if (running && isSamePoint(truth, running.target)) this.running = undefined;
     this.drift.add(minus(before, this.exactPosition(nowMs)), nowMs);
   }
 
-  private willComeTo(place: Point): boolean {
+  /** Whether the prediction has reached its last target, and the server will from `serverAt`. */
+  private isComingHere(serverAt: Point): boolean {
     const target = this.targetAt(this.step + 1);
-    if (!target || !isSamePoint(target, place) || this.strideLength === 0) return false;
-    const [from, to] = [toUnits(this.to), toUnits(place)];
+    if (!target || !isSamePoint(target, this.to) || this.strideLength === 0) return false;
+    const [from, to] = [toUnits(serverAt), toUnits(target)];
     return distance(from, to) <= SNAP_UNITS && this.walls?.isClear(from, to) === true;
   }
 
