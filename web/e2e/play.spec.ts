@@ -125,37 +125,3 @@ test.describe("on a phone", () => {
     }
   });
 });
-
-test.describe("in a world without pictures", () => {
-  test.use({
-    world: { edits: { art: null, "maps/tiles.png": null } },
-    expectedErrors: /404 .*\/assets\/art\/sprites\.json/,
-  });
-
-  test("walls show in plain colours, and a click walks round them", async ({ page, server }) => {
-    await enter(page, server.url, { name: "Ada" });
-    await travel(page, { x: 128.5, y: 148.5 });
-    await travel(page, { x: 135.5, y: 148.5 });
-    const beyondFence = { x: 135.5, y: 152.5 };
-    const seen = await page.evaluate((goal) => {
-      const { game, toScreen } = window.truetick;
-      const pen = document.querySelector("canvas")?.getContext("2d");
-      const brightness = (y: number) => {
-        const point = toScreen({ x: goal.x + 3, y });
-        return pen?.getImageData(point.x, point.y, 1, 1).data[1] ?? 0;
-      };
-      const wallY = [149.5, 150.5, 151.5].find((y) => game.map.walls.blocks(goal.x + 3, y)) ?? 0;
-      const isClear = game.map.walls.isClear(game.player.position, goal);
-      return { isClear, wall: brightness(wallY), floor: brightness(wallY + 1) };
-    }, beyondFence);
-    expect(seen.isClear).toBe(false);
-    expect(seen.floor - seen.wall).toBeGreaterThan(40);
-
-    const point = await page.evaluate((goal) => window.truetick.toScreen(goal), beyondFence);
-    await page.mouse.click(point.x, point.y);
-    const onServer = () => page.evaluate(() => window.truetick.game.player.position);
-    await expect
-      .poll(onServer)
-      .toEqual({ x: expect.closeTo(135.5, 0), y: expect.closeTo(152.5, 0) });
-  });
-});

@@ -5,17 +5,38 @@ import { expect, test } from "./fixtures.js";
 const screenOf = (page: Page, x: number, y: number) =>
   page.evaluate((place) => window.truetickTown.toScreen(place), { x, y });
 
-async function offer(page: Page, lifePath: string | undefined): Promise<void> {
+async function offer(page: Page, lifePort: number | undefined): Promise<void> {
   await page.route("**/client-config.json", (route) =>
-    route.fulfill({ json: { worldName: "Mock", lifePath } }),
+    route.fulfill({ json: { worldName: "Mock", lifePort } }),
   );
 }
 
+test("the server's town shows people who move, and their needs", async ({ page, server }) => {
+  await page.goto(`${server.url}/town`);
+  await page.locator("body.playing").waitFor();
+  await expect(page.locator("#population")).toHaveText(/^\d\d+$/);
+  await expect(page.locator("#needs")).toContainText(/Hunger \d+/i);
+  const places = () =>
+    page.evaluate(() => [...window.truetickTown.town.people.values()].map((it) => it.position));
+  const before = await places();
+  await expect.poll(places).not.toEqual(before);
+
+  await expect(async () => {
+    const everyone = await places();
+    const { x = 0, y = 0 } = everyone[Math.floor(Math.random() * everyone.length)] ?? {};
+    const point = await screenOf(page, x + 0.5, y + 0.8);
+    await page.mouse.click(point.x, point.y);
+    await expect(page.locator("#details")).toContainText(/Age \d+.*Health\d+.*Hunger\d+/i, {
+      timeout: 500,
+    });
+  }).toPass({ timeout: 30_000, intervals: [100] });
+});
+
 test("a scripted town is drawn, chosen from, panned and zoomed", async ({ page, server }) => {
   const name = "<i>Zoë</i>";
-  await offer(page, "/life");
+  await offer(page, Number(new URL(server.url).port));
   const ready: WebSocketRoute[] = [];
-  await page.routeWebSocket(/\/life\?token=sesame$/, (socket) => {
+  await page.routeWebSocket(/\/\?token=sesame$/, (socket) => {
     socket.onMessage((text) => text === "READY" && ready.push(socket));
     socket.send(fullFrame(33.5, [personRow("a", name, 12, 8), personRow("b", "Bo", 17, 2, 20)]));
   });

@@ -5,8 +5,8 @@ import { Walls } from "./walls.js";
 export interface ClientConfig {
   worldName: string;
   wsPath: string;
-  /** Absent when the server offers no Life stream. */
-  lifePath?: string;
+  /** Where the Life stream listens. Absent when it is off. */
+  lifePort?: number;
   protocolVersion: number;
   tickRate: number;
   contentHash: string;

@@ -16,7 +16,7 @@ async function watch(t: TestContext) {
     socket.send(fullFrame(10, [personRow("a", "Zoë", 1, 2), personRow("b", "Bo", 3, 4)]));
   });
   await once(server, "listening");
-  const url = `ws://127.0.0.1:${(server.address() as AddressInfo).port}/life`;
+  const url = `ws://127.0.0.1:${(server.address() as AddressInfo).port}/zones/vale`;
   const town = await watchTown(url, { token: "a&b", reconnect: { firstDelayMs: 5 } });
   t.after(() => {
     town.close();
@@ -28,7 +28,7 @@ async function watch(t: TestContext) {
 
 test("the full state is read, READY is sent, and deltas apply in order", async (t) => {
   const { town, ready } = await watch(t);
-  assert.equal(ready[0]?.url, "/life?token=a%26b");
+  assert.equal(ready[0]?.url, "/zones/vale?token=a%26b");
   assert.equal(town.districts.get(1)?.name, "Old Town");
   assert.deepEqual(town.cells.get("4,4")?.building?.satisfactions, [
     { needName: "Hunger", amount: 50, timeCostInHours: 0.5 },

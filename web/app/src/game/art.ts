@@ -29,6 +29,8 @@ export interface Pose {
 export interface Figure {
   width: number;
   height: number;
+  /** A plain shape needs its name to be known for what it is. */
+  isPlain: boolean;
   draw(pen: Pen, scale: number, pose: Pose): void;
 }
 
@@ -111,6 +113,7 @@ export class Art {
     return {
       width: width / pixelsPerUnit,
       height: (height - FOOT_PIXELS) / pixelsPerUnit,
+      isPlain: false,
       draw(pen, scale, { direction, stride }) {
         const isDown = facings >= 3 && direction > 50 && direction < 130;
         const isUp = facings >= 3 && direction > 230 && direction < 310;
@@ -139,17 +142,16 @@ function plainFigure({ kind, state, health }: Entity): Figure {
   return {
     width: 2 * radius,
     height: 2 * radius,
+    isPlain: true,
     draw(pen, scale, { direction }) {
       const size = radius * scale;
       const middle = -size * 0.7;
-      disc(pen, 0, middle, size + 2, "#17131f");
-      disc(
-        pen,
-        0,
-        middle,
-        size,
-        state === "depleted" ? "#6b7268" : (PLAIN_COLOURS[kind] ?? "#ccc"),
-      );
+      pen.beginPath();
+      // Whatever lives is round, and things are square.
+      pen.roundRect(-size, middle - size, 2 * size, 2 * size, health === undefined ? 3 : size);
+      pen.fillStyle = state === "depleted" ? "#6b7268" : (PLAIN_COLOURS[kind] ?? "#ccc");
+      pen.fill();
+      Object.assign(pen, { strokeStyle: "#17131f", lineWidth: 2 }).stroke();
       if (health === undefined) return;
       const angle = (direction * Math.PI) / 180;
       const eye = { x: Math.cos(angle) * size * 0.55, y: middle + Math.sin(angle) * size * 0.55 };

@@ -1,9 +1,11 @@
 /** The town page. All that it shows comes from the Life stream. */
-import { fetchConfig, watchTown } from "@truetick/sdk";
+import { ConnectionError, fetchConfig, watchTown } from "@truetick/sdk";
 import { button, byId, element, fill, setText } from "../dom.js";
 import { Census, clockText } from "./census.js";
 import { showDetails } from "./details.js";
 import { TownMap } from "./map.js";
+
+const BAD_TOKEN = 4003;
 
 function explain(title: string, text: string): void {
   const play = element("a", "", "Go to the game");
@@ -14,24 +16,28 @@ function explain(title: string, text: string): void {
 }
 
 function explainFailure(cause: unknown): void {
-  const reason = cause instanceof Error ? cause.message : "the connection was closed";
-  explain(
-    "The town cannot be watched",
-    `The Life stream did not answer: ${reason}. If it is private, add ?token=… to this address.`,
-  );
+  if (cause instanceof ConnectionError && cause.code === BAD_TOKEN) {
+    explain("This town is private", "Add the Life stream's token to this address, as ?token=…");
+  } else {
+    explain(
+      "The town cannot be reached",
+      "The Life stream has a port of its own, which may be open only on the server's machine.",
+    );
+  }
 }
 
 async function watch(): Promise<void> {
-  const { lifePath, worldName } = await fetchConfig(location.origin);
-  if (lifePath === undefined) {
+  const { lifePort, worldName } = await fetchConfig(location.origin);
+  if (lifePort === undefined) {
     explain(
       "No town to watch",
-      "This page follows the townsfolk through the Life stream, which this server does not offer.",
+      "This page follows the townsfolk through the Life stream, which is off on this server (--life-listen).",
     );
     return;
   }
   const token = new URLSearchParams(location.search).get("token") ?? undefined;
-  const town = await watchTown(new URL(lifePath, location.origin), { token });
+  const stream = Object.assign(new URL(location.origin), { port: String(lifePort) });
+  const town = await watchTown(stream, { token });
   document.title = `The town of ${worldName}`;
   setText(byId("town-name"), worldName);
 

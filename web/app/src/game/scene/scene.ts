@@ -163,8 +163,8 @@ export class Scene {
       pen.fillRect(at.x - 19, y - 4, Math.ceil((38 * health) / maxHealth), 5);
       y -= 9;
     }
-    const isObject = entity.health === undefined;
-    if (isPicked || !(isObject || entity.guid !== undefined)) {
+    const speaksForItself = entity.health === undefined && !figure.isPlain;
+    if (isPicked || !(speaksForItself || entity.guid !== undefined)) {
       const colour = entity === game.player ? "#ffffff" : (NAME_COLOURS[entity.kind] ?? "#ffe9a8");
       const place = this.placeName(entity.name, { x: at.x, y });
       if (place || isPicked) label(pen, entity.name, at.x, place?.y ?? y, colour);
