@@ -88,6 +88,10 @@ impl Report {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
+    pub(crate) fn is_clean(&self) -> bool {
+        self.problems.borrow().is_empty()
+    }
+
     /// Notes that a file, a zone or a spawn was left out because of a problem.
     pub(crate) fn note_gap(&self) {
         self.has_gaps.set(true);

@@ -8,6 +8,7 @@ mod placements;
 mod reach;
 mod town;
 
+pub(crate) use generate_town::MAX_LOTS;
 pub(crate) use town::found_towns;
 
 use crate::assets::Assets;

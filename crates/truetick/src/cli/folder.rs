@@ -9,6 +9,9 @@ use truetick_content::WorldPack;
 pub(super) struct NewArgs {
     /// The folder to make. It must be new or empty
     dir: PathBuf,
+    /// Make a town from this Life-Itself config.json, not a copy of the starter world
+    #[arg(long, value_name = "FILE")]
+    life_config: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -27,16 +30,21 @@ pub(super) fn load(folder: Option<&Path>) -> anyhow::Result<WorldPack> {
     Ok(pack)
 }
 
-pub(super) fn new(NewArgs { dir }: &NewArgs) -> anyhow::Result<()> {
+pub(super) fn new(NewArgs { dir, life_config }: &NewArgs) -> anyhow::Result<()> {
     let is_free = fs::read_dir(dir).map_or(!dir.exists(), |mut entries| entries.next().is_none());
     ensure!(is_free, "{} exists and is not an empty folder", dir.display());
-    for (name, bytes) in truetick_content::starter_files() {
+    let town = life_config.as_deref().map(truetick_content::life_world).transpose()?;
+    let files: Vec<_> = match &town {
+        Some(town) => town.files.iter().map(|(name, text)| (*name, text.as_bytes())).collect(),
+        None => truetick_content::starter_files().collect(),
+    };
+    for (name, bytes) in files {
         let path = dir.join(name);
         let written =
             fs::create_dir_all(path.parent().unwrap_or(dir)).and_then(|()| fs::write(&path, bytes));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
-    load(Some(dir))?;
+    town.iter().flat_map(|town| &town.warnings).for_each(|warning| eprintln!("{warning}"));
     println!("Made {0}. Run it with: truetick serve {0}", dir.display());
     Ok(())
 }
