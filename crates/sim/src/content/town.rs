@@ -88,7 +88,8 @@ pub struct Business {
     /// Each visitor takes one from the shop, which offers it with a limited stock. Without one to
     /// take, the visit does half the good.
     pub consumes: Option<ItemId>,
-    /// What an hour of the keeper's work adds to the shop, which offers each with a limited stock.
+    /// What an hour of the keeper's work adds to the shop at the usual price. The shop offers each
+    /// with a limited stock.
     pub produces: Vec<Amount>,
 }
 

@@ -55,7 +55,7 @@ impl<'a> Counter<'a> {
     fn price_and_tax(&self, offer: &Offer) -> (u64, u64) {
         let price =
             self.template.price(&self.world.content, offer, self.shelves.count(&offer.item));
-        (price, price * self.tax.map_or(0, |(_, percent)| u64::from(percent)) / 100)
+        (price, (price * self.tax.map_or(0, |(_, percent)| u64::from(percent)) + 50) / 100)
     }
 
     fn bid(&self, item: &ItemId) -> u64 {

@@ -102,10 +102,18 @@ pub(crate) fn consume(world: &mut World, shop: &ShopId, item: &ItemId, at: Pos) 
     true
 }
 
-pub(crate) fn produce(world: &mut World, shop: &ShopId, made: &Amount, at: Pos) {
-    let usual =
-        world.content.shops.get(shop).and_then(|it| it.offer(&made.item)?.stock).unwrap_or(0);
-    add(world, shop, made, usual.saturating_mul(GLUT), Cause::Produced, Some(at));
+/// A keeper makes more while the price is high, which draws the stock back toward the usual.
+pub(crate) fn produce(world: &mut World, shop: &ShopId, work: &Amount, at: Pos) {
+    let Some(template) = world.content.shops.get(shop) else { return };
+    let Some((offer, (_, shelves))) = template.offer(&work.item).zip(shelves(world, shop)) else {
+        return;
+    };
+    let percent = template.percent(offer, shelves.count(&work.item));
+    let quantity = (u64::from(work.quantity) * percent + 50) / 100;
+    let made =
+        Amount { item: work.item.clone(), quantity: quantity.try_into().unwrap_or(u32::MAX) };
+    let most = offer.stock.unwrap_or(0).saturating_mul(GLUT);
+    add(world, shop, &made, most, Cause::Produced, Some(at));
 }
 
 fn add(

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a visit is taxed on, in gold. Townsfolk have no purses of their own.
-const VISIT_PRICE: u64 = 20;
-const UPKEEP_PER_BUILDING: u64 = 1;
+const VISIT_PRICE: u64 = 10;
+/// For each open building.
+const UPKEEP_PER_DAY: u64 = 18;
 const RELIEF_PER_VISITOR_IN_WANT: u64 = 2;
 /// The treasury that a council aims at, in sessions' spending.
 const LEAST_RESERVE: u64 = 2;
@@ -152,8 +153,8 @@ fn settle_accounts(world: &mut World, id: EntityId, district: usize, council: &m
     let visits: u64 = council.visits.values().copied().map(u64::from).sum();
     let revenue = visits * VISIT_PRICE * u64::from(council.tax_percent) / 100;
     let open = (world.town.lots[district].len() - council.closed.len()) as u64;
-    let bill =
-        open * UPKEEP_PER_BUILDING + u64::from(council.visits_in_want) * RELIEF_PER_VISITOR_IN_WANT;
+    let upkeep = (open * UPKEEP_PER_DAY * u64::from(world.content.life.council_hours)).div_ceil(24);
+    let bill = upkeep + u64::from(council.visits_in_want) * RELIEF_PER_VISITOR_IN_WANT;
     let paid = bill.min(council.treasury + revenue);
     council.treasury = council.treasury + revenue - paid;
     world.record(Good::Gold, revenue, (None, Place::loose(id)), Cause::Taxed);

@@ -11,7 +11,7 @@ const GIVEN_STARTS: [&str; 24] = [
 const GIVEN_ENDS: [&str; 14] =
     ["a", "an", "ard", "da", "en", "eth", "ia", "ic", "in", "is", "o", "ra", "win", "yn"];
 const FAMILY_STARTS: [&str; 20] = [
-    "Ash", "Barley", "Birch", "Clay", "Elder", "Fern", "Flint", "Hazel", "Heath", "Lark", "Marsh",
+    "Ash", "Barley", "Birch", "Clay", "Elm", "Fern", "Flint", "Hazel", "Heath", "Lark", "Marsh",
     "Mill", "Moss", "Oak", "Reed", "Rush", "Stone", "Thorn", "Wheat", "Wren",
 ];
 const FAMILY_ENDS: [&str; 12] = [
