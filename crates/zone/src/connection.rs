@@ -199,7 +199,7 @@ impl<L: Link> Connection<L> {
             let is_here = resume.zone_id.as_ref().is_none_or(|zone| zone == stage.zone.as_str());
             let status = if is_here { history.compare(&resume) } else { ResumeStatus::Unknown };
             self.write(&ServerMessage::Resumed { payload: Resumed { status } }, scratch);
-            self.viewer.wants_full = true;
+            self.viewer.asked_for_full = true;
             let since = Tick(if is_here { resume.tick_id } else { stage.head.tick });
             self.missed = Some(Missed { since, even_if_nothing: true });
         }

@@ -40,7 +40,10 @@ pub(crate) struct Viewer {
     pub format: Format,
     /// It gave no protocol version.
     needs_refreshing: bool,
+    /// Its list is of no use: it is new, has missed ticks, or the stage was built anew.
     pub wants_full: bool,
+    /// Its list still holds, and with it the events about whoever leaves in this tick.
+    pub asked_for_full: bool,
     visible: Vec<Slot>,
     world: Surroundings,
     /// When it last got every position.
@@ -55,6 +58,7 @@ impl Viewer {
             format,
             needs_refreshing,
             wants_full: true,
+            asked_for_full: false,
             visible: Vec::new(),
             world: Surroundings::default(),
             placed_at: 0,
@@ -98,7 +102,8 @@ impl Viewer {
         let tick = stage.head.tick;
         let is_stale = tick >= self.placed_at + REFRESH_TICKS;
         let had_view = !std::mem::take(&mut self.wants_full);
-        let is_full = !had_view || self.needs_refreshing && is_stale;
+        let was_asked = std::mem::take(&mut self.asked_for_full);
+        let is_full = !had_view || was_asked || self.needs_refreshing && is_stale;
         if !had_view {
             self.visible.clear();
         }

@@ -2,7 +2,7 @@
 
 use crate::bare_client::BareClient;
 use crate::harness::{FIELD, PATIENCE, Server, Signal, eventually};
-use truetick_client::protocol::close;
+use truetick_client::protocol::*;
 use truetick_client::{Client, Error, Options};
 
 fn each_way<T>(server: &Server, token: &str, then: impl Fn(BareClient) -> T) -> [T; 3] {
@@ -76,4 +76,31 @@ fn a_full_server_closes_with_1013_until_there_is_room() {
     drop(only);
     eventually("room", || (server.get("/health").json()["players"] == 0).then_some(()));
     assert_eq!(BareClient::join(&server, "").welcomed("playerId"), "player-2");
+}
+
+#[test]
+fn the_sdk_reconnects_resumes_and_has_an_unanswered_intent_run_once() {
+    let world = format!("{FIELD}[player]\nkit = [{{ item = 'gold', quantity = 10 }}]");
+    let server = Server::world(&world).start();
+    for codec in [Codec::Json, Codec::Binary] {
+        let mut client = server.join(Options::new().codec(codec));
+        let mut witness = server.join(Options::new());
+        let (sub_action, item_id) = (SubAction::Drop, "gold".into());
+        let drop = Inventory { sub_action, item_id, quantity: Some(3), ..Inventory::default() };
+        let id = client.send(Action::Inventory(drop)).unwrap();
+        let relayed = |witness: &Client| {
+            witness.events().find_map(|event| match event {
+                Event::Action(action) => Some(action.server_truth),
+                _ => None,
+            })
+        };
+        witness.wait_until(PATIENCE, |witness| relayed(witness).is_some()).unwrap();
+
+        client.reconnect().unwrap();
+        let confirmation = client.wait_for_confirmation(&id, PATIENCE).unwrap();
+        assert_eq!(Some(confirmation.server_truth), relayed(&witness));
+        let matched = ServerMessage::Resumed { payload: Resumed { status: ResumeStatus::Matched } };
+        client.wait_until(PATIENCE, |client| client.messages().any(|it| *it == matched)).unwrap();
+        assert_eq!((client.view().own().gold, client.last_mismatch()), (7, None));
+    }
 }

@@ -190,3 +190,14 @@ fn a_resume_sent_with_the_login_brings_one_summary_after_the_welcome() {
     assert_eq!(rig[new].all("resumed")[0]["payload"]["status"], "matched");
     assert_eq!(significances(&rig[new].summaries()[0]), PUBLIC_NEWS);
 }
+
+#[test]
+fn a_resume_loses_no_event_of_its_own_tick() {
+    let (mut rig, [ada, bob]) = Rig::village();
+    rig[bob].wire().has_hung_up = true;
+    rig.ticks(20);
+    rig.forget();
+    rig[ada].resume(0, Hash(0));
+    rig.tick();
+    assert_eq!(rig[ada].outline(), ["resumed", "full", "player_leave", "causal_catchup_summary"]);
+}
