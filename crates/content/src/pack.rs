@@ -13,7 +13,7 @@ use truetick_sim::content::Content;
 
 const WORLD_FILE: &str = "world.toml";
 
-type Files = BTreeMap<String, Vec<u8>>;
+pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
 /// A checked world: what the sim runs on, and what clients download.
 #[derive(Clone)]

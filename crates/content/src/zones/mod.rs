@@ -15,6 +15,7 @@ use crate::assets::Assets;
 use crate::catalog::ZONES;
 use crate::fields::{Table, Value};
 use crate::folder::{Folder, resolve};
+use crate::pack::Files;
 use crate::tiled::{self, Names};
 use map_json::Drawing;
 use placements::Placements;
@@ -32,7 +33,7 @@ pub(crate) fn read(
     folder: &Folder,
     assets: &mut Assets,
     content: &mut Content,
-) -> (BTreeMap<String, Vec<u8>>, Vec<(ZoneId, Draft)>) {
+) -> (Files, Vec<(ZoneId, Draft)>) {
     let names = world.section("tiled", |table| Some(Names::read(table))).unwrap_or_default();
     let zones = world.get("zones").map(|zones| zones.entries()).unwrap_or_default();
     if !(1..=MAX_ZONES).contains(&zones.len()) {

@@ -14,5 +14,6 @@ mod refusals;
 mod remembering;
 mod shops;
 mod sky;
+mod town;
 mod walking;
 mod wishes;

@@ -3,6 +3,7 @@
 mod harness;
 mod intents;
 mod limits;
+mod news;
 mod relay;
 mod replication;
 mod resume;
