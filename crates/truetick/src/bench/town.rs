@@ -27,7 +27,7 @@ pub(super) fn world_toml(people: u32) -> String {
     let side = (people * CELLS_PER_PERSON).isqrt().max(10);
     let mut toml = format!(
         "name = \"town\"\n\n\
-         [clock]\nday_seconds = 480\n\n\
+         [clock]\nday_seconds = 480\n\n[life]\nspeed = 1.5\n\n\
          [zones.town]\ngenerate = {{ width = {side}, height = {side}, wall_percent = 5 }}\n\n\
          [zones.town.town]\npopulation = {people}\n\
          generate = {{ building_percent = 15, district_size = 50 }}\n"
