@@ -80,3 +80,32 @@ test("a tileset's margin and spacing, Tiled's flips and tall tiles are drawn", a
     }, places);
   await expect.poll(drawn).toEqual(["RG/BW", "GR/WB", "BW/RG", "RB/GW", "BR/WG"]);
 });
+
+test.describe("on a rainy night", () => {
+  const gloomy = (text: string) =>
+    text
+      .replace(/start_hour = \d+/, "start_hour = 22")
+      .replace(/weathers = .*/, "weathers = { rain = 1 }");
+  test.use({ world: { edits: { "world.toml": gloomy } } });
+
+  test("it is dark but around the player, and the minimap stays bright", async ({
+    page,
+    server,
+  }) => {
+    await enter(page, server.url, { name: "Ada" });
+    await expect(page.locator("#clock")).toHaveText(/^☾ 2\d:00 · Rain$/);
+    const green = (id: string, x: number, y: number) =>
+      page.locator(id).evaluate(
+        (canvas: HTMLCanvasElement, at) => {
+          const pixels = canvas.getContext("2d")?.getImageData(at.x, at.y, 100, 100).data ?? [];
+          return (
+            [...pixels].reduce((sum, value, index) => sum + (index % 4 === 1 ? value : 0), 0) / 1e4
+          );
+        },
+        { x, y },
+      );
+    expect(await green("#view", 0, 500)).toBeLessThan(70);
+    expect(await green("#view", 500, 310)).toBeGreaterThan(100);
+    expect(await green("#minimap", 0, 0)).toBeGreaterThan(100);
+  });
+});

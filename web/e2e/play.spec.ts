@@ -88,12 +88,23 @@ test.describe("in a harsher world", () => {
   test("a skill cools down, and the player falls and rises again", async ({ page, server }) => {
     await enter(page, server.url, { name: "Ada" });
     await travel(page, { x: 128.5, y: 152.5 });
+    const written = await page.evaluateHandle(() => {
+      const texts = new Set<string>();
+      const { fillText } = CanvasRenderingContext2D.prototype;
+      CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+        texts.add(text);
+        fillText.call(this, text, ...place);
+      };
+      return texts;
+    });
     await page.keyboard.press("3");
     await expect(page.getByRole("button", { name: "Fireball" }).locator(".timer")).toHaveText(
       /^\d\d$/,
     );
     await expect(page.locator("#death")).toContainText("Slain by Slime");
     await expect(page.locator("#death")).toBeHidden();
+    const texts = await written.evaluate((all) => [...all]);
+    expect(texts, "damage numbers").toContainEqual(expect.stringMatching(/^\d+!?$/));
     await expect(page.locator("#health")).toHaveText("100 / 100");
     await expect(page.locator("#place")).toHaveText("Town Square");
     await walkUntil(page, "d", 131);

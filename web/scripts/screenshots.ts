@@ -19,19 +19,21 @@ try {
   await clickOn(page, "elder");
   await page.locator("#dialogue").waitFor();
 
-  const places = { Bram: { x: 126.2, y: 130.6 }, Cora: { x: 130.9, y: 126.4 } };
+  const places = { Bram: { x: 129.6, y: 131.6 }, Cora: { x: 125.4, y: 134.2 } };
   for (const [name, place] of Object.entries(places)) {
     const game = await connect(server.url, { name });
     companions.push(game);
     await game.move(place);
   }
-  await travel(page, { x: 119.5, y: 130.5 });
+  await travel(page, { x: 120.9, y: 129.6 });
   await page.waitForTimeout(4000);
-  await clickOn(page, "training-dummy");
-  await page.keyboard.press("3");
   companions[1]?.chat("Slimes at the south gate. Coming?");
+  await page.getByText("Coming?").waitFor();
   await page.mouse.move(0, 400);
-  await page.waitForTimeout(200);
+  // The page's clock is stopped in the middle of the fireball's burst.
+  await page.keyboard.press("3");
+  await page.evaluate("{ const now = performance.now() + 230; performance.now = () => now; }");
+  await page.waitForTimeout(400);
   await page.screenshot({ path: `${ROOT}docs/images/game.png` });
   await page.close();
 

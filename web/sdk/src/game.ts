@@ -22,9 +22,6 @@ export class Game extends Session {
 
   /** Walks straight there, sliding along walls. Resolves when the walk begins. */
   move(position: Position, direction?: number): Promise<Outcome> {
-    if (![position.x, position.y, direction ?? 0].every((value) => Math.abs(value) < 2e7)) {
-      return Promise.resolve({ clientIntentId: "", success: false, reason: "malformed" });
-    }
     const data = { position: toUnits(toHundredths(position)), direction };
     return this.act({ action: "move", data });
   }

@@ -21,6 +21,7 @@ import type {
   ClientMessage,
   Entity,
   GameEvent,
+  Move,
   Own,
   Position,
   ServerMessage,
@@ -153,6 +154,9 @@ export class Session extends Emitter<GameEvents> {
   /** Sends any intent. The promise never rejects: a refusal is an outcome like any other. */
   act(action: Action): Promise<Outcome> {
     if (this.status === "closed") return Promise.resolve(failure("", "closed"));
+    if (action.action === "move" && !isEncodable(action.data)) {
+      return Promise.resolve(failure("", "malformed"));
+    }
     if (action.action === "move" && this.status !== "online") {
       const moves = this.intents.all().filter((intent) => intent.action.action === "move");
       for (const { id } of moves) this.settle(failure(id, "superseded"));
@@ -399,6 +403,10 @@ export class Session extends Emitter<GameEvents> {
     if (summary) setTimeout(() => this.emit("catchup", ...summary));
   }
 }
+
+/** The binary codec would turn NaN, or hundredths beyond 32 bits, into some real place. */
+const isEncodable = ({ position, from = position, direction = 0 }: Move) =>
+  [position.x, position.y, from.x, from.y, direction].every((value) => Math.abs(value) < 2e7);
 
 const failure = (clientIntentId: string, reason: string): Outcome => ({
   clientIntentId,

@@ -84,6 +84,14 @@ test("an attack is shown at once and cancelled on refusal, and health waits for 
   assert.deepEqual([game.cooldownMs("strike"), game.entities.get("npc-1")?.health], [0, 50]);
 });
 
+test("a move to nowhere is neither sent nor predicted", async (t) => {
+  const { game } = await join(t);
+  for (const x of [Number.NaN, 2 ** 32 / 100]) {
+    assert.equal((await game.move({ x, y: 1 })).reason, "malformed");
+  }
+  assert.deepEqual(game.positionOf(game.player), game.player.position);
+});
+
 test("summaries, damage events and unknown messages change no state", async (t) => {
   const { game, send } = await join(t);
   const state = () => JSON.stringify([[...game.entities], game.self, game.world, game.tickId]);

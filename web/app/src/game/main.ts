@@ -57,6 +57,8 @@ async function play(): Promise<void> {
     minimap.draw(terrain);
   };
   game.on("tick", refresh);
+  // A hidden tab gets no frames, and its character should still finish its walk.
+  game.on("tick", () => document.hidden && pilot.update());
   refresh();
 
   listenToPointer(canvas, scene, pilot);

@@ -51,14 +51,23 @@ export class Census {
     setText(byId("population"), String(people.length));
     const most = Math.max(...samples.map(({ population }) => population));
     const population = { colour: "#f3eee4", valueOf: (sample: Sample) => sample.population };
-    drawChart("population-chart", samples, Math.ceil((most * 1.2 + 1) / 10) * 10, [population]);
+    drawChart(
+      "population-chart",
+      samples,
+      [0, Math.ceil((most * 1.2 + 1) / 10) * 10],
+      [population],
+    );
 
     const needs = [...now.needs].map(([name, average], index) => ({
       text: `${name} ${Math.round(average)}`,
       colour: seriesColour(index),
       valueOf: (sample: Sample) => sample.needs.get(name),
     }));
-    drawChart("needs-chart", samples, 100, needs);
+    // Averages move little, so the axis spans only what they have reached.
+    const averages = samples.flatMap((sample) => [...sample.needs.values()]);
+    const least = Math.floor(Math.min(90, ...averages) / 10) * 10;
+    const top = Math.ceil(Math.max(least + 10, ...averages) / 10) * 10;
+    drawChart("needs-chart", samples, [least, top], needs);
     fill(byId("needs"), ...needs.map(({ colour, text }) => legendEntry(colour, text)));
 
     const moods = tally(people.map((person) => moodOf(town, person)));
@@ -97,7 +106,12 @@ export class Census {
   }
 }
 
-function drawChart(id: string, samples: Sample[], most: number, series: Series[]): void {
+function drawChart(
+  id: string,
+  samples: Sample[],
+  [least, most]: [number, number],
+  series: Series[],
+): void {
   const pen = penOf(byId<HTMLCanvasElement>(id));
   const { width, height } = fitToScreen(pen);
   const { left, right, top, bottom } = CHART_MARGIN;
@@ -105,12 +119,12 @@ function drawChart(id: string, samples: Sample[], most: number, series: Series[]
   const end = samples.at(-1)?.time ?? 0;
   const xOf = (time: number) =>
     left + ((time - start) / (end - start || 1)) * (width - left - right);
-  const yOf = (value: number) => top + (1 - value / most) * (height - top - bottom);
+  const yOf = (value: number) => top + ((most - value) / (most - least)) * (height - top - bottom);
 
   pen.clearRect(0, 0, width, height);
   pen.font = `11px ${FONT}`;
   pen.textAlign = "right";
-  for (const value of [0, most / 2, most]) {
+  for (const value of [least, (least + most) / 2, most]) {
     pen.fillStyle = "#3d3654";
     pen.fillRect(left, Math.round(yOf(value)), width - left - right, 1);
     pen.fillStyle = "#b9b0c6";

@@ -1,5 +1,5 @@
 import type { Person, Position, Town } from "@truetick/sdk";
-import { disc, fitToScreen, label, penOf, seedOf } from "../canvas.js";
+import { fitToScreen, label, penOf, seedOf } from "../canvas.js";
 import { byId } from "../dom.js";
 import { between, byDistance, clamp, distance } from "../geometry.js";
 import { MOODS, moodOf, seriesColour } from "./colours.js";
@@ -11,6 +11,8 @@ interface Marker {
   from: Position;
   to: Position;
   colour: string;
+  /** Where the person was in the last few frames, oldest first. */
+  trail: Position[];
 }
 
 declare global {
@@ -20,11 +22,18 @@ declare global {
   }
 }
 
+const GROUND = "#263a2e";
 const INK = "#17131f";
 const CLICK_REACH_PIXELS = 16;
+const TRAIL_FRAMES = 14;
+/** A larger crowd is drawn as bare dots, to keep the frame rate. */
+const MAX_DETAILED_PEOPLE = 400;
 const ZOOM_STEP = 1.5;
 /** Below this size on the screen, a building's name would cover its neighbours. */
 const NAMED_BUILDING_PIXELS = 26;
+const PAWN = new Path2D(
+  "M-.85 1V.7A.85 .85 0 0 1 .85 .7V1ZM-.6-.9a.6 .6 0 1 0 1.2 0a.6 .6 0 1 0-1.2 0",
+);
 const WALLS = new Path2D("M-.4 0V-.5H.4V0Z");
 const ROOF = new Path2D("M-.52-.48L-.3-.9H.3L.52-.48Z");
 const DOOR = new Path2D("M-.09 0V-.3H.09V0ZM-.31-.22V-.36H-.18V-.22ZM.18-.22V-.36H.31V-.22Z");
@@ -71,7 +80,9 @@ export class TownMap {
     pen.translate(origin.x, origin.y);
     pen.scale(scale, scale);
     plan.districts.forEach(({ area, border }, index) => {
-      Object.assign(pen, { fillStyle: `${seriesColour(index)}26`, lineWidth: 1.5 / scale });
+      pen.fillStyle = GROUND;
+      pen.fill(area);
+      Object.assign(pen, { fillStyle: `${seriesColour(index)}1c`, lineWidth: 1.5 / scale });
       pen.strokeStyle = `${seriesColour(index)}70`;
       pen.fill(area);
       pen.stroke(border);
@@ -97,23 +108,49 @@ export class TownMap {
       );
     });
 
-    const radius = clamp(scale * 0.36, 2.5, 9);
+    this.drawPeople(project, isSeen);
+  }
+
+  private drawPeople(project: (position: Position) => Position, isSeen: (at: Position) => boolean) {
+    const { pen } = this;
+    const radius = clamp(this.viewport.scale * 0.4, 3, 10);
     const nowMs = performance.now();
-    for (const marker of this.markers.values()) {
-      const at = project(this.positionOf(marker, nowMs));
-      if (!isSeen(at)) continue;
-      disc(pen, at.x, at.y, radius + 1.2, INK);
-      disc(pen, at.x, at.y, radius, marker.colour);
+    const seen = [...this.markers]
+      .map(([id, marker]) => ({ id, marker, at: project(this.positionOf(marker, nowMs)) }))
+      .filter(({ at }) => isSeen(at));
+    if (seen.length > MAX_DETAILED_PEOPLE) {
+      for (const { marker, at } of seen) {
+        pen.fillStyle = marker.colour;
+        pen.fillRect(at.x - radius / 2, at.y - radius / 2, radius, radius);
+      }
+    } else {
+      for (const { marker, at } of seen) {
+        pen.beginPath();
+        for (const { x, y } of [...marker.trail.map(project), at]) pen.lineTo(x, y);
+        Object.assign(pen, { lineWidth: radius / 2, lineCap: "round", lineJoin: "round" });
+        pen.strokeStyle = `${marker.colour}38`;
+        pen.stroke();
+      }
+      seen.sort((a, b) => a.at.y - b.at.y);
+      for (const { marker, at } of seen) this.drawPawn(at, radius, marker.colour, INK);
     }
     const person = this.chosen && "personId" in this.chosen ? this.chosen : undefined;
-    const marker = person && this.markers.get(person.personId);
-    if (person && marker) {
-      const at = project(this.positionOf(marker, nowMs));
-      disc(pen, at.x, at.y, radius + 5, "#ffffff");
-      disc(pen, at.x, at.y, radius + 3, INK);
-      disc(pen, at.x, at.y, radius + 1, marker.colour);
-      label(pen, person.name, at.x, at.y - radius - 11, "#ffffff", 14);
+    const chosen = seen.find(({ id }) => id === person?.personId);
+    if (person && chosen) {
+      this.drawPawn(chosen.at, radius * 1.4, chosen.marker.colour, "#ffffff");
+      label(pen, person.name, chosen.at.x, chosen.at.y - radius * 2.4 - 6, "#ffffff", 14);
     }
+  }
+
+  private drawPawn(at: Position, radius: number, colour: string, edge: string): void {
+    const { pen } = this;
+    pen.save();
+    pen.translate(at.x, at.y);
+    pen.scale(radius, radius);
+    Object.assign(pen, { fillStyle: colour, strokeStyle: edge, lineWidth: 0.5, lineJoin: "round" });
+    pen.stroke(PAWN);
+    pen.fill(PAWN);
+    pen.restore();
   }
 
   /** Reads the viewport once, since measuring the canvas for each person would be slow. */
@@ -159,7 +196,8 @@ export class TownMap {
       const old = this.markers.get(person.id);
       const to = this.spotOf(person);
       const from = old ? this.positionOf(old, nowMs) : to;
-      markers.set(person.id, { from, to, colour: MOODS[moodOf(town, person)] });
+      const trail = [...(old?.trail ?? []), from].slice(-TRAIL_FRAMES);
+      markers.set(person.id, { from, to, trail, colour: MOODS[moodOf(town, person)] });
     }
     this.markers = markers;
     this.glide = { beganMs: nowMs, lastsMs: clamp(nowMs - this.glide.beganMs, 100, 1000) * 1.2 };

@@ -11,7 +11,7 @@ export interface Bounds {
 const MIN_SCALE = 0.2;
 const MAX_SCALE = 96;
 const MAX_FITTED_SCALE = 48;
-const FIT_MARGIN_PIXELS = { x: 24, y: 110 };
+const FIT_MARGIN_PIXELS = { x: 24, y: 124 };
 /** A press that moves less than this is a click. */
 const CLICK_PIXELS = 6;
 

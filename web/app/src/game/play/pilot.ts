@@ -17,6 +17,10 @@ const PASSING_REFUSALS = new Set(["out_of_range", "no_line_of_sight", "on_cooldo
 
 export const isFoe = ({ kind }: Entity): boolean => kind === "monster" || kind === "dummy";
 
+/** A townsperson going about their day, with no shop to keep. */
+export const isPasserBy = ({ guid, interactions }: Entity): boolean =>
+  guid !== undefined && !interactions?.includes("trade");
+
 const isLivingFoe = (entity: Entity) => isFoe(entity) && entity.state !== "dead";
 
 export class Pilot {
@@ -95,7 +99,7 @@ export class Pilot {
       (entity) => entity.interactions && !isFoe(entity) && entity.state !== "depleted",
     );
     // Passers-by come last, or a crowd would stand between the player and every quest.
-    const nearest = usable.find(({ guid }) => guid === undefined) ?? usable[0];
+    const nearest = usable.find((entity) => !isPasserBy(entity)) ?? usable[0];
     if (nearest) this.engage(nearest);
     else this.complain("nothing_at_hand");
   }

@@ -4,7 +4,7 @@ import { fitToScreen, label, type Pen, penOf } from "../../canvas.js";
 import { distance } from "../../geometry.js";
 import type { Art, Figure } from "../art.js";
 import type { Guide } from "../play/guide.js";
-import { isFoe, type Pilot } from "../play/pilot.js";
+import { isFoe, isPasserBy, type Pilot } from "../play/pilot.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
 import { Sky } from "./sky.js";
@@ -85,7 +85,8 @@ export class Scene {
       const reachY = Math.max((figure.height / 2 + 0.15) * scale, MIN_HIT_PIXELS);
       const isHit = Math.abs(point.x - middle.x) < reachX && Math.abs(point.y - middle.y) < reachY;
       // A passer-by must not take a click that was meant for the quest giver behind them.
-      const gap = distance(point, middle) + (isBystander(entity) ? scale : 0);
+      const gap =
+        distance(point, middle) + (isPasserBy(entity) || entity.kind === "player" ? scale : 0);
       if (isHit && (!best || gap < best.gap)) best = { entity, gap };
     }
     return best?.entity;
@@ -164,7 +165,7 @@ export class Scene {
       y -= 9;
     }
     const speaksForItself = entity.health === undefined && !figure.isPlain;
-    if (isPicked || !(speaksForItself || entity.guid !== undefined)) {
+    if (isPicked || !(speaksForItself || isPasserBy(entity))) {
       const colour = entity === game.player ? "#ffffff" : (NAME_COLOURS[entity.kind] ?? "#ffe9a8");
       const place = this.placeName(entity.name, { x: at.x, y });
       if (place || isPicked) label(pen, entity.name, at.x, place?.y ?? y, colour);
@@ -214,5 +215,3 @@ export class Scene {
     pen.restore();
   }
 }
-
-const isBystander = ({ guid, kind }: Entity) => guid !== undefined || kind === "player";
