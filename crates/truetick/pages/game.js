@@ -284,7 +284,7 @@ a=o.length>an?`${o.slice(0,an).join("")}\u2026`:n,c=K(this.bubbles,i).filter(l=>
 let n=this.casts.findLast(a=>a.characterId===t),i=n&&this.endsOf(n),o=i?b(i.from,i.to):0;if(!n||!i||o===0)return{x:0,y:0};let r=.3*Math.sin(Math.min(Gt(n,e)*1.6,1)*Math.PI)/o;return{x:(i.to.x-i.from.x)*
 r,y:(i.to.y-i.from.y)*r}}draw(t,e,n){this.casts=K(this.casts,n),this.floaters=K(this.floaters,n),this.bubbles=K(this.bubbles,n);for(let i of this.casts)this.drawCast(t,e,i,Gt(i,n));t.globalAlpha=1;for(let{
 entityId:i,text:o}of this.bubbles){let r=this.positionOf(i);r&&Ui(t,e.toScreen({x:r.x,y:r.y-1.4}),o)}for(let i of this.floaters){let o=Gt(i,n);if(o<0)continue;let{x:r,y:a}=this.positionOf(i.entityId)??
-i.position,c=e.toScreen({x:r,y:a-1.3});t.globalAlpha=Math.min((1-o)*3,1),V(t,i.text,c.x,c.y-20-o*70,i.colour,i.size)}t.globalAlpha=1}float(t,e,n,i){let o=this.positionOf(t);if(!o)return;let r=performance.
+i.position,c=e.toScreen({x:r,y:a-1.3});t.globalAlpha=Math.min((1-o)*3,1),V(t,i.text,c.x,c.y-40-o*60,i.colour,i.size)}t.globalAlpha=1}float(t,e,n,i){let o=this.positionOf(t);if(!o)return;let r=performance.
 now(),a=this.floaters.findLast(h=>h.entityId===t),c=Math.max(r,(a?.beganMs??0)+rn),l=Math.min(c,r+4*rn),d={entityId:t,position:o,text:e,colour:n,size:i,beganMs:l,lastsMs:1100};this.floaters=[...K(this.
 floaters,r),d]}positionOf(t){let e=t===void 0?void 0:this.game.entities.get(t);return e&&this.game.positionOf(e)}endsOf(t){let e=this.positionOf(t.characterId);if(!e)return;let n=this.game.content.skills[t.
 skillId]?.range===0;return{from:e,to:n?e:this.positionOf(t.targetId)??t.position??e}}drawCast(t,e,n,i){let o=this.endsOf(n),r=this.game.content.skills[n.skillId];if(!o||!r)return;let a=({x:g,y:v})=>e.

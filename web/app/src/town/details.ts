@@ -12,8 +12,10 @@ export function showDetails(town: Town, choice: Choice | undefined): void {
     choice && "name" in choice
       ? `${choice.name} is no longer in the town.`
       : "Click a person or a building to look closer. Drag to pan, and scroll or pinch to zoom.";
+  const note =
+    town.people.size === 0 ? "Nobody lives here. A zone's town is set up in world.toml." : hint;
   const parts = (person && ofPerson(town, person)) ?? (cell && ofBuilding(town, cell));
-  fill(byId("details"), ...(parts ?? [element("p", "faint", hint)]));
+  fill(byId("details"), ...(parts ?? [element("p", "faint", note)]));
 }
 
 function meterRow(name: string, amount: number, colour: string, threshold?: number): Node[] {

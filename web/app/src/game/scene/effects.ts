@@ -97,7 +97,7 @@ export class Effects {
       const { x, y } = this.positionOf(floater.entityId) ?? floater.position;
       const at = camera.toScreen({ x, y: y - 1.3 });
       pen.globalAlpha = Math.min((1 - share) * 3, 1);
-      label(pen, floater.text, at.x, at.y - 20 - share * 70, floater.colour, floater.size);
+      label(pen, floater.text, at.x, at.y - 40 - share * 60, floater.colour, floater.size);
     }
     pen.globalAlpha = 1;
   }
