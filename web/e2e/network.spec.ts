@@ -89,11 +89,13 @@ for (const sync of ["snapshot", "relay"]) {
       await standStill(page);
       // The camera follows the player, so where it puts a fixed point is what was really drawn.
       const film = await page.evaluateHandle(() => {
-        const frames: { walked: number; presses: number }[] = [];
+        const frames: { x: number; walked: number; presses: number }[] = [];
         let presses = 0;
         addEventListener("keydown", () => presses++);
         const shoot = () => {
-          frames.push({ walked: -window.truetick.toScreen({ x: 0, y: 0 }).x, presses });
+          const { game, toScreen } = window.truetick;
+          const { x } = game.positionOf(game.player);
+          frames.push({ x, walked: -toScreen({ x: 0, y: 0 }).x, presses });
           requestAnimationFrame(shoot);
         };
         shoot();
@@ -111,7 +113,8 @@ for (const sync of ["snapshot", "relay"]) {
       expect(Math.min(...steps)).toBeGreaterThanOrEqual(0);
       for (const press of [1, 2, 3]) {
         const next = frames.findIndex(({ presses }) => presses === press);
-        // A frame that begins within a millisecond or two of the press has less than a pixel to show.
+        expect(frames[next]?.x).toBeGreaterThan(frames[next - 1]?.x ?? Number.NaN);
+        // A frame that begins just after the press has less than a whole pixel to show.
         expect((steps[next - 1] ?? 0) + (steps[next] ?? 0)).toBeGreaterThan(0);
       }
       const { roundTripMs } = await page.evaluate(() => window.truetick.game.stats);
