@@ -10,6 +10,7 @@ use crate::keys::Hasher;
 use crate::ledger::Images;
 use crate::outcome::Change;
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::sync::Arc;
 
 const BODY: u8 = 1;
@@ -79,6 +80,12 @@ impl Entities {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
         self.rows.iter().map(|(id, row)| (*id, &row.entity))
+    }
+
+    /// Those with greater ids, or without one, all.
+    pub(crate) fn after(&self, id: Option<EntityId>) -> impl Iterator<Item = (EntityId, &Entity)> {
+        let start = id.map_or(Bound::Unbounded, Bound::Excluded);
+        self.rows.range((start, Bound::Unbounded)).map(|(id, row)| (*id, &row.entity))
     }
 
     pub(crate) fn hash_sum(&self) -> u64 {

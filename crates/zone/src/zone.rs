@@ -76,6 +76,11 @@ impl<L: Link> Zone<L> {
         &self.world
     }
 
+    /// The newest tick, until it is published.
+    pub fn last_stepped(&self) -> Option<&Stepped> {
+        self.unpublished.back()
+    }
+
     pub fn connections(&self) -> usize {
         self.connections
     }

@@ -36,7 +36,8 @@ pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
     let (Some(template), Some(creature)) = (template, world.creature_mut(victim)) else { return };
     let (id, attackers) = (creature.template.clone(), std::mem::take(&mut creature.attackers));
     creature.think_at = None;
-    if let Some(&(hero, _)) = attackers.iter().max_by_key(|(_, damage)| damage) {
+    let present = attackers.iter().filter(|(player, _)| world.player(*player).is_ok());
+    if let Some(&(hero, _)) = present.max_by_key(|(_, damage)| damage) {
         let again = template.boss.then(|| format!("slew {}", template.name));
         chronicle::record(
             world,

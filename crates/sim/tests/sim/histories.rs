@@ -182,6 +182,22 @@ fn a_restore_from_bytes_at_any_tick_goes_on_the_same() {
 }
 
 #[test]
+fn a_save_taken_over_many_ticks_equals_one_taken_at_the_last() {
+    for (seed, frames) in HISTORIES.iter() {
+        let (mut world, mut saving, mut saves) =
+            (frames[0].world(*seed), GradualSave::default(), 0);
+        for Frame { inputs, .. } in frames {
+            let changes = world.step(inputs).changes;
+            if let Some(gathered) = saving.advance(&world, &changes, 2 + *seed as usize) {
+                assert_eq!(gathered.finish(), world.save(), "seed {seed}");
+                saves += 1;
+            }
+        }
+        assert!((10..TICKS / 2).contains(&saves), "{saves} saves with seed {seed}");
+    }
+}
+
+#[test]
 fn a_difference_stays_in_the_hash_after_it_has_left_the_state() {
     let hashes = |detour, seed| {
         let mut game = Game::seeded(load(&[], ""), seed);

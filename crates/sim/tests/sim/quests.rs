@@ -57,7 +57,8 @@ fn a_gather_quest_counts_the_bag_takes_the_items_and_pays_once() {
     assert_eq!(hear(&mut game, ada, elder), "Fine weather.");
     assert_eq!(game.bag(ada), [(0, "potion", 3), (1, "wood", 4)]);
     assert_eq!((game.player(ada).gold, game.player(ada).experience), (100 - 5 + 25, 53));
-    assert_eq!((game.news.len(), &*game.news[0].text), (1, "Ada completed Wood"));
+    let news: Vec<_> = game.news.iter().map(|news| &news.text).collect();
+    assert_eq!(news, ["Ada was the first to complete Wood", "Ada completed Wood"]);
 }
 
 #[test]

@@ -5,14 +5,14 @@ use super::unix_seconds;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
-use truetick_sim::Saved;
 use truetick_sim::content::Content;
+use truetick_sim::{Gathered, Saved};
 use truetick_store::{Result, Retention, Sqlite, Store, encode_checkpoint, prune};
 
 const TIDY_EVERY: Duration = Duration::from_secs(2);
 
 /// A world whose tick is committed.
-pub(super) type Snapshot = (Saved, Arc<Content>);
+pub(super) type Snapshot = (Gathered, Arc<Content>);
 
 pub(super) struct Keeper {
     pub store: Sqlite,
@@ -26,7 +26,8 @@ impl Keeper {
         let (mut last, mut is_open) = (Ok(()), true);
         while is_open {
             match snapshots.recv_timeout(TIDY_EVERY) {
-                Ok((saved, content)) => {
+                Ok((gathered, content)) => {
+                    let saved = gathered.finish();
                     last = self.save(&saved, &content);
                     if let Err(error) = &last {
                         tracing::error!("no checkpoint at tick {}: {error}", saved.head.tick);

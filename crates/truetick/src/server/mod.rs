@@ -109,7 +109,7 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
     runtime.block_on(async {
         tokio::select! {
-            _ = axum::serve(listener, http::router(app)) => {}
+            () = http::accept::serve(listener, http::router(app)) => {}
             _ = stopped_ticking => {}
             () = told_to_stop => tracing::info!("stopping"),
         }

@@ -13,13 +13,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::{Duration, Instant};
 use truetick_protocol::close;
-use truetick_sim::{Chronicle, Tick};
+use truetick_sim::{Chronicle, GradualSave, Tick};
 use truetick_store::{Commit, Flushed, encode_tick};
 use truetick_zone::{Login, MAX_TICKS_AHEAD, OneThread, Stepped, Threads, Zone};
 
 const TICK: Duration = Duration::from_millis(100);
 /// With nobody watching, nothing waits for a commit, and the disk is spared.
 const UNWATCHED_TICKS_PER_COMMIT: usize = 10;
+/// Entities copied for a checkpoint in one tick: about a millisecond.
+const SAVED_PER_TICK: usize = 4_096;
 const LAST_COMMIT_WAIT: Duration = Duration::from_secs(5);
 const LAST_CLOSE_WAIT: Duration = Duration::from_millis(500);
 const RESTARTING: (u16, &str) = (close::RESTARTING, "the server is restarting");
@@ -65,6 +67,7 @@ pub(super) struct TickLoop {
     has_published: bool,
     checkpoint_ticks: u32,
     next_checkpoint: Tick,
+    saving: Option<GradualSave>,
     /// Waiting for its tick to be committed.
     checkpoint: Option<Snapshot>,
 }
@@ -89,6 +92,7 @@ impl TickLoop {
             unsent: Vec::new(),
             work: VecDeque::new(),
             has_published: false,
+            saving: None,
             checkpoint: None,
         })
     }
@@ -140,9 +144,15 @@ impl TickLoop {
         let head = self.zone.world().head().clone();
         let stepped = self.zone.step();
         self.unsent.push(encode_tick(&head, &stepped.inputs, &stepped.outcome));
-        if self.zone.world().tick() >= self.next_checkpoint {
-            self.next_checkpoint = self.zone.world().tick().after(self.checkpoint_ticks);
-            self.checkpoint.get_or_insert_with(|| snapshot(&self.zone));
+        let world = self.zone.world();
+        if world.tick() >= self.next_checkpoint && self.checkpoint.is_none() {
+            self.next_checkpoint = world.tick().after(self.checkpoint_ticks);
+            self.saving.get_or_insert_default();
+        }
+        if let (Some(saving), Some(stepped)) = (&mut self.saving, self.zone.last_stepped())
+            && let Some(gathered) = saving.advance(world, &stepped.outcome.changes, SAVED_PER_TICK)
+        {
+            (self.saving, self.checkpoint) = (None, Some((gathered, world.content().clone())));
         }
     }
 
@@ -247,5 +257,5 @@ impl TickLoop {
 }
 
 fn snapshot(zone: &Zone<Socket>) -> Snapshot {
-    (zone.world().save(), zone.world().content().clone())
+    (zone.world().save().into(), zone.world().content().clone())
 }

@@ -133,3 +133,14 @@ fn nothing_but_the_worlds_own_assets_is_served() {
         assert_fails(&server.get(&format!("/assets/{path}")), 404, "not_found");
     }
 }
+
+#[test]
+fn a_connection_that_never_finishes_its_request_is_dropped() {
+    use std::io::{Read, Write};
+    let server = Server::world(crate::harness::FIELD).start();
+    let mut stream = server.connect_tcp();
+    stream.write_all(b"GET /health HTTP/1.1\r\n").unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(!answer.contains("200"), "{answer}");
+}

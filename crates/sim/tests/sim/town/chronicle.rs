@@ -58,7 +58,6 @@ fn every_boss_kill_is_recorded_and_the_oldest_give_way_but_never_a_first() {
 }
 
 #[test]
-#[ignore = "the kill goes to the chief attacker, even to one who has left"]
 fn a_boss_kill_is_recorded_though_its_chief_attacker_has_left() {
     let mut content = load(&[("king", 11, 10)], "");
     content.creatures.get_mut("king").unwrap().stats.max_health = 25;

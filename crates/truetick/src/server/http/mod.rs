@@ -1,5 +1,6 @@
 //! The HTTP routes. None of them reads the world: they answer from committed hashes and content.
 
+pub(super) mod accept;
 mod files;
 mod login;
 mod public_content;

@@ -7,7 +7,6 @@ use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
 use hyper_util::rt::TokioIo;
-use hyper_util::server::conn::auto::upgrade::downcast;
 use std::time::Duration;
 use tokio::net::TcpStream;
 
@@ -48,10 +47,9 @@ pub(in crate::server) fn accept(
     }
     let upgrading = hyper::upgrade::on(&mut request);
     Ok((response, async {
-        let parts = downcast::<TokioIo<TcpStream>>(
-            tokio::time::timeout(UPGRADE_TIMEOUT, upgrading).await??,
-        )
-        .map_err(|_| anyhow!("not a TCP socket"))?;
+        let upgraded = tokio::time::timeout(UPGRADE_TIMEOUT, upgrading).await??;
+        let parts =
+            upgraded.downcast::<TokioIo<TcpStream>>().map_err(|_| anyhow!("not a TCP socket"))?;
         Ok((parts.io.into_inner(), parts.read_buf.to_vec()))
     }))
 }

@@ -9,7 +9,7 @@ mod spectator;
 
 pub(super) use feed::Feed;
 
-use super::http::{Failure, is_token, upgrade};
+use super::http::{Failure, accept, is_token, upgrade};
 use super::status::Status;
 use axum::Router;
 use axum::extract::rejection::QueryRejection;
@@ -71,9 +71,7 @@ pub(super) fn start(
         .with_state(Arc::new(gallery));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    super::spawn_yielding("spectators", move || {
-        runtime.block_on(axum::serve(listener, router).into_future())
-    })?;
+    super::spawn_yielding("spectators", move || runtime.block_on(accept::serve(listener, router)))?;
     Ok(feed)
 }
 
