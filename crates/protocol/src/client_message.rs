@@ -44,7 +44,7 @@ pub struct Intent {
     pub payload: Action,
 }
 
-/// The five things that a player can wish.
+/// The things that a player can wish.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "action", content = "data", rename_all = "camelCase")]
 #[non_exhaustive]
@@ -59,6 +59,8 @@ pub enum Action {
     Interact(Interact),
     /// Handle an item.
     Inventory(Inventory),
+    /// One of the world's own intents, which a script handles.
+    Custom(Custom),
 }
 
 /// The server walks the character straight toward a position, sliding along walls.
@@ -126,6 +128,9 @@ pub struct Interact {
     /// With `trade`: what to sell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sell: Option<Deal>,
+    /// With `choose`: a place in the dialogue's `choices`, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<i64>,
     /// Where the client thinks that it stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<Position>,
@@ -145,6 +150,8 @@ pub enum InteractionType {
     Gather,
     /// A whole pile of loot.
     Pickup,
+    /// Answers a dialogue that had `choices`.
+    Choose,
 }
 
 /// One purchase or sale.
@@ -199,6 +206,19 @@ pub enum SubAction {
     /// Consume one.
     #[default]
     Use,
+}
+
+/// An intent that the world declares.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Custom {
+    /// Its id in the world's content.
+    pub name: String,
+    /// At most 16: booleans, whole numbers and texts.
+    #[serde(default)]
+    pub arguments: serde_json::Map<String, Value>,
+    /// Where the client thinks that it stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Position>,
 }
 
 /// Something said.

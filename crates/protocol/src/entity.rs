@@ -208,5 +208,7 @@ traits! {
         17 guid: String,
         /// Of townsfolk who live by their needs: their `CurrentStatus` in the Life stream.
         18 status: String,
+        /// The public fields that the world's scripts have set, when there are any.
+        19 fields: BTreeMap<String, serde_json::Value>,
     }
 }

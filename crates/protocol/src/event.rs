@@ -32,7 +32,15 @@ pub enum Event {
     /// The viewer got items or gold.
     ItemReceived(ItemAmount),
     /// An npc answered the viewer.
-    Dialogue { npc_id: String, name: String, text: String },
+    Dialogue {
+        npc_id: String,
+        name: String,
+        text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        choices: Vec<String>,
+    },
+    /// Sent by one of the world's scripts, about an entity.
+    Custom { entity_id: String, name: String, data: serde_json::Value },
     /// A shop's offers, after the viewer's `trade`.
     Shop { npc_id: String, name: String, offers: Vec<ShopOffer> },
     /// The viewer was given a quest.
@@ -76,7 +84,7 @@ pub struct RelayedAction {
     /// Of `interact`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interaction_type: Option<String>,
-    /// Of `inventory`.
+    /// Of `inventory`; and the name of a `custom` intent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sub_action: Option<String>,
 }

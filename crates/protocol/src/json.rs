@@ -8,6 +8,7 @@ use serde_json::Value;
 
 /// A fault's message may quote the client, so it is cut short.
 const MAX_FAULT_CHARS: usize = 200;
+const MAX_ARGUMENTS: usize = 16;
 const MAX_PING_BYTES: usize = 1024;
 
 impl Fault {
@@ -143,6 +144,9 @@ fn action(name: &Value, mut data: Value) -> Result<Action, Fault> {
             }
             let interact: Interact = parse(data, AT)?;
             check_id(&interact.target_id, "targetId")?;
+            if interact.interaction_type == InteractionType::Choose && interact.choice.is_none() {
+                return Err(Fault::malformed("choosing needs choice"));
+            }
             if interact.buy.is_some() && interact.sell.is_some() {
                 return Err(Fault::malformed("a trade has buy or sell, not both"));
             }
@@ -151,6 +155,21 @@ fn action(name: &Value, mut data: Value) -> Result<Action, Fault> {
                 "itemId",
             )?;
             Action::Interact(interact)
+        }
+        Some("custom") => {
+            let custom: Custom = parse(data, AT)?;
+            check_id(&custom.name, "name")?;
+            custom.arguments.keys().try_for_each(|key| check_id(key, "an argument's name"))?;
+            let is_plain = |value: &Value| match value {
+                Value::String(text) => text.chars().count() <= MAX_CHAT_CHARS,
+                _ => value.is_null() || value.is_boolean() || value.is_i64(),
+            };
+            if custom.arguments.len() > MAX_ARGUMENTS || !custom.arguments.values().all(is_plain) {
+                return Err(Fault::malformed(format_args!(
+                    "arguments has at most {MAX_ARGUMENTS} booleans, whole numbers and texts of {MAX_CHAT_CHARS} characters"
+                )));
+            }
+            Action::Custom(custom)
         }
         Some("inventory") => {
             let inventory: Inventory = parse(data, AT)?;

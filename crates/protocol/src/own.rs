@@ -61,6 +61,8 @@ own! {
     owed: Vec<ItemAmount>,
     /// With level, equipment and effects counted in.
     stats: OwnStats,
+    /// The private fields that the world's scripts have set.
+    fields: BTreeMap<String, serde_json::Value>,
 }
 
 /// One slot of a bag.

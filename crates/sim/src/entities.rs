@@ -18,6 +18,7 @@ const IMAGE: u8 = 4;
 const TELEPORTED: u8 = 8;
 const ADDED: u8 = 16;
 
+#[derive(Clone)]
 struct Row {
     entity: Entity,
     /// Of the detail alone, so that a step does not hash a whole bag again.
@@ -36,6 +37,8 @@ pub(crate) struct Entities {
     /// An entry counts only while the body's `wake_at` agrees with it.
     timers: BTreeMap<Tick, Vec<EntityId>>,
     walkers: Vec<EntityId>,
+    /// While a script runs: how long `marked` was, and each changed row as it was before.
+    undo: Option<(usize, BTreeMap<EntityId, Option<Row>>)>,
     pub(crate) players: Grid,
     pub(crate) creatures: Grid,
 }
@@ -61,6 +64,7 @@ impl Entities {
             hasher: Hasher::default(),
             timers: BTreeMap::new(),
             walkers: Vec::new(),
+            undo: None,
             players: Grid::covering(walls),
             creatures: Grid::covering(walls),
         };
@@ -87,6 +91,7 @@ impl Entities {
 
     /// The id must be free.
     pub(crate) fn insert(&mut self, id: EntityId, body: Body, detail: Detail) {
+        self.remember(id);
         self.index(id, &body);
         let entity = Entity { body, detail: Arc::new(detail) };
         let row = Row { entity, detail_hash: 0, hash: 0, marks: DETAIL | TELEPORTED | ADDED };
@@ -95,6 +100,7 @@ impl Entities {
     }
 
     pub(crate) fn remove(&mut self, id: EntityId) -> Option<Entity> {
+        self.remember(id);
         let row = self.rows.remove(&id)?;
         self.hash_sum = self.hash_sum.wrapping_sub(row.hash);
         self.marked.push(id);
@@ -225,7 +231,33 @@ impl Entities {
         changes
     }
 
+    /// From here until [`Self::finish`], every change can be taken back.
+    pub(crate) fn begin(&mut self) {
+        self.undo = Some((self.marked.len(), BTreeMap::new()));
+    }
+
+    /// Timers and walkers that were added stay behind, and count for nothing: the bodies disown them.
+    pub(crate) fn finish(&mut self, keeps: bool) {
+        let Some((marked, rows)) = self.undo.take().filter(|_| !keeps) else { return };
+        for (id, before) in rows {
+            self.remove(id);
+            if let Some(row) = before {
+                self.hash_sum = self.hash_sum.wrapping_add(row.hash);
+                self.index(id, &row.entity.body);
+                self.rows.insert(id, row);
+            }
+        }
+        self.marked.truncate(marked);
+    }
+
+    fn remember(&mut self, id: EntityId) {
+        if let Some((_, rows)) = &mut self.undo {
+            rows.entry(id).or_insert_with(|| self.rows.get(&id).cloned());
+        }
+    }
+
     fn mark(&mut self, id: EntityId, marks: u8) -> Option<&mut Entity> {
+        self.remember(id);
         let row = self.rows.get_mut(&id)?;
         if row.marks == 0 {
             self.marked.push(id);

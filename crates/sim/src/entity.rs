@@ -1,11 +1,12 @@
 //! What an entity is made of. These types are stored by field name: a new field needs
 //! `#[serde(default)]`, and a renamed one an alias.
 
-use crate::content::{Amount, Stats};
+use crate::content::{Amount, Objective, Stats};
 use crate::geometry::{Distance, Pos};
 use crate::ids::*;
 use crate::mechanics::chronicle::Chronicle;
 use crate::memory::IntentMemory;
+use crate::script::Notes;
 use crate::town::{Council, Person};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -47,6 +48,7 @@ pub enum Detail {
     Person(Box<Person>),
     Council(Box<Council>),
     Chronicle(Chronicle),
+    World(Notes),
 }
 
 /// What players and creatures have in common.
@@ -85,11 +87,19 @@ pub struct Player {
     pub quests: BTreeMap<QuestId, QuestState>,
     /// Rewards that did not fit. They arrive when there is room.
     pub owed: Vec<Amount>,
+    /// What removed items became, where it did not fit. It too arrives when there is room.
+    #[serde(default)]
+    pub displaced: Vec<Amount>,
     /// What this player put on the ground, so that it can be bounded.
     pub dropped: Vec<EntityId>,
     /// Set while nobody is connected to the character.
     pub away_since: Option<Tick>,
     pub memory: IntentMemory,
+    #[serde(default)]
+    pub notes: Notes,
+    /// Who asked the player something, and the answers that were offered.
+    #[serde(default)]
+    pub choices: Option<(EntityId, Vec<String>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +114,9 @@ pub struct QuestState {
     /// One count for each objective.
     pub progress: Vec<u32>,
     pub completed: bool,
+    /// The objectives that `progress` counts, so that it can follow them through a patch.
+    #[serde(default)]
+    pub counted: Vec<Objective>,
 }
 
 /// Names the map's spawn that keeps an entity alive, by a hash of what that spawn says.
@@ -124,6 +137,8 @@ pub struct Creature {
     pub search_again_at: Tick,
     /// The damage that each player has done since it was last whole.
     pub attackers: Vec<(EntityId, u64)>,
+    #[serde(default)]
+    pub notes: Notes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,6 +163,8 @@ pub struct Node {
     pub spawn: SpawnKey,
     pub charges: u32,
     pub regrow_at: Option<Tick>,
+    #[serde(default)]
+    pub notes: Notes,
 }
 
 /// A shop's shelves. It stands nowhere: keepers trade on its behalf.

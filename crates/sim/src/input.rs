@@ -4,7 +4,9 @@ use crate::content::Content;
 use crate::entity::Character;
 use crate::geometry::Pos;
 use crate::ids::*;
+use crate::script::Value;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +67,11 @@ pub enum Action {
         item: ItemRef,
         how: Handling,
     },
+    /// One of the intents that the world declares, for a script to handle.
+    Custom {
+        name: String,
+        arguments: BTreeMap<String, Value>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +88,7 @@ pub enum Interaction {
     Gather,
     Pickup,
     Browse,
+    Choose { index: i64 },
     Buy { item: ItemId, quantity: i64, max_price: Option<i64> },
     Sell { item: ItemRef, quantity: i64, min_price: Option<i64> },
 }
@@ -120,5 +128,18 @@ pub struct Stamp {
 impl Input {
     pub fn intent(&self) -> Option<&Intent> {
         if let Self::Intent(intent) = self { Some(intent) } else { None }
+    }
+}
+
+impl Interaction {
+    /// As clients and scripts know it.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Talk => "talk",
+            Self::Gather => "gather",
+            Self::Pickup => "pickup",
+            Self::Choose { .. } => "choose",
+            Self::Browse | Self::Buy { .. } | Self::Sell { .. } => "trade",
+        }
     }
 }

@@ -55,6 +55,7 @@ pub(crate) enum Purpose {
     Errands,
     Mourning,
     Council,
+    Script,
 }
 
 pub(crate) struct Keys {

@@ -102,6 +102,7 @@ pub enum Cause {
     Produced,
     Taxed,
     Upkeep,
+    Scripted,
 }
 
 fn goods<'a>(gold: u64, stacks: impl Iterator<Item = &'a Stack>) -> Vec<(Good, u64)> {
@@ -127,7 +128,11 @@ impl Detail {
                 shelves.map(|(item, &count)| (Good::Item(item.clone()), count.into())).collect()
             }
             Self::Council(council) => goods(council.treasury, std::iter::empty()),
-            Self::Creature(_) | Self::Node(_) | Self::Person(_) | Self::Chronicle(_) => Vec::new(),
+            Self::Creature(_)
+            | Self::Node(_)
+            | Self::Person(_)
+            | Self::Chronicle(_)
+            | Self::World(_) => Vec::new(),
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::geometry::Pos;
 use crate::ids::*;
 use crate::ledger::{Counters, Ledger};
 use crate::memory::Answer;
+use crate::script::{ScriptLine, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Outcome {
     /// In the order of their ids.
     pub changes: Vec<Change>,
     pub ledger: Ledger,
+    pub script_calls: u32,
+    pub script_log: Vec<ScriptLine>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,20 +46,82 @@ pub struct Change {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    Joined { player: EntityId, name: String, position: Pos },
-    Left { player: EntityId },
-    Damage { source: EntityId, target: EntityId, amount: u32, critical: bool, kind: String },
-    Heal { source: EntityId, target: EntityId, amount: u32 },
-    Death { victim: EntityId, killer: EntityId },
-    Respawn { player: EntityId, position: Pos },
-    LevelUp { player: EntityId, level: u32 },
-    LootDrop { loot: EntityId, items: Vec<(ItemId, u64)>, position: Pos },
-    Received { player: EntityId, item: ItemId, quantity: u64 },
-    Dialogue { player: EntityId, speaker: EntityId, name: String, text: String },
-    Offers { player: EntityId, keeper: EntityId, name: String, offers: Vec<Quote> },
-    QuestStarted { player: EntityId, quest: QuestId },
-    QuestProgress { player: EntityId, quest: QuestId, objective: u32, current: u32, target: u32 },
-    QuestCompleted { player: EntityId, quest: QuestId },
+    Joined {
+        player: EntityId,
+        name: String,
+        position: Pos,
+    },
+    Left {
+        player: EntityId,
+    },
+    Damage {
+        source: EntityId,
+        target: EntityId,
+        amount: u32,
+        critical: bool,
+        kind: String,
+    },
+    Heal {
+        source: EntityId,
+        target: EntityId,
+        amount: u32,
+    },
+    Death {
+        victim: EntityId,
+        killer: EntityId,
+    },
+    Respawn {
+        player: EntityId,
+        position: Pos,
+    },
+    LevelUp {
+        player: EntityId,
+        level: u32,
+    },
+    LootDrop {
+        loot: EntityId,
+        items: Vec<(ItemId, u64)>,
+        position: Pos,
+    },
+    Received {
+        player: EntityId,
+        item: ItemId,
+        quantity: u64,
+    },
+    Dialogue {
+        player: EntityId,
+        speaker: EntityId,
+        name: String,
+        text: String,
+        choices: Vec<String>,
+    },
+    Custom {
+        subject: EntityId,
+        is_private: bool,
+        name: String,
+        data: Value,
+    },
+    Offers {
+        player: EntityId,
+        keeper: EntityId,
+        name: String,
+        offers: Vec<Quote>,
+    },
+    QuestStarted {
+        player: EntityId,
+        quest: QuestId,
+    },
+    QuestProgress {
+        player: EntityId,
+        quest: QuestId,
+        objective: u32,
+        current: u32,
+        target: u32,
+    },
+    QuestCompleted {
+        player: EntityId,
+        quest: QuestId,
+    },
 }
 
 /// One line of a shop's list, at this moment.

@@ -2,11 +2,34 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A script's code for a refusal, held in place so that a refusal stays plain data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reason([u8; 32]);
+
+impl Reason {
+    pub(crate) fn new(code: &str) -> Option<Self> {
+        let is_plain =
+            code.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'_');
+        let mut bytes = [0; 32];
+        bytes
+            .get_mut(..code.len())
+            .filter(|_| is_plain && !code.is_empty())?
+            .copy_from_slice(code.as_bytes());
+        Some(Self(bytes))
+    }
+
+    fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
 macro_rules! refusals {
     ($($variant:ident => $code:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Refusal {
             OnCooldown { remaining_ticks: u32 },
+            /// A script refused, for a reason of its own.
+            Scripted(Reason),
             $($variant,)*
         }
 
@@ -15,9 +38,15 @@ macro_rules! refusals {
             pub const CODES: &[&str] = &["on_cooldown", $($code,)*];
 
             /// Clients branch on these, so none ever changes.
-            pub fn code(self) -> &'static str {
+            pub fn code(&self) -> &str {
+                if let Self::Scripted(reason) = self { reason.as_str() } else { self.kind() }
+            }
+
+            /// The code, except that all of scripts' reasons are one.
+            pub fn kind(self) -> &'static str {
                 match self {
                     Self::OnCooldown { .. } => "on_cooldown",
+                    Self::Scripted(_) => "scripted",
                     $(Self::$variant => $code,)*
                 }
             }
@@ -53,4 +82,8 @@ refusals! {
     NotTraded => "not_traded",
     OutOfStock => "out_of_stock",
     PriceChanged => "price_changed",
+    UnknownIntent => "unknown_intent",
+    InvalidArguments => "invalid_arguments",
+    InvalidChoice => "invalid_choice",
+    ScriptFailed => "script_failed",
 }

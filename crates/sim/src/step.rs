@@ -9,6 +9,8 @@ use crate::memory::Answer;
 use crate::outcome::{Outcome, Verdict};
 use crate::refusal::Refusal;
 use crate::saved::Head;
+use crate::script::hooks::{self, Hook};
+use crate::script::{Value, intents, notes};
 use crate::town::{council, errands};
 use crate::world::World;
 
@@ -18,6 +20,7 @@ impl World {
         self.pathfinder.start_tick();
         self.town_pathfinder.start_tick();
         population::follow_content(self);
+        hooks::run_triggered(self);
         let first_index = self.head.counters.intents;
         for input in inputs {
             match input {
@@ -31,12 +34,15 @@ impl World {
                 Input::Disconnect(id) => presence::disconnect(self, *id),
                 Input::Patch(content) => population::patch(self, content),
             }
+            hooks::run_triggered(self);
         }
         for id in self.entities.take_due(self.head.tick) {
             self.wake(id);
+            hooks::run_triggered(self);
         }
         // Last, so that a client that knows each order at the tick's end can repeat the walk.
         movement::walk_everyone(self);
+        hooks::run_triggered(self);
 
         self.outcome.changes = self.entities.settle(&mut self.outcome.ledger.images);
         // The head still has the last tick's hash, which makes the chain.
@@ -89,6 +95,7 @@ impl World {
             }
             Action::UseSkill { skill, aim } => skills::use_known(self, actor, skill, *aim),
             Action::Interact { target, how } => self.interact(actor, *target, how),
+            Action::Custom { name, arguments } => intents::custom(self, actor, name, arguments),
             Action::Inventory { item, how } => inventory::handle(self, actor, item, *how),
         }
     }
@@ -103,6 +110,7 @@ impl World {
             Interaction::Talk => dialogue::talk(self, actor, target),
             Interaction::Gather => gathering::gather(self, actor, target),
             Interaction::Pickup => loot::pick_up(self, actor, target),
+            Interaction::Choose { index } => return intents::choose(self, actor, target, *index),
             Interaction::Browse => shops::browse(self, actor, target),
             Interaction::Buy { item, quantity, max_price } => {
                 shops::buy(self, actor, target, item, *quantity, *max_price)
@@ -110,12 +118,19 @@ impl World {
             Interaction::Sell { item, quantity, min_price } => {
                 shops::sell(self, actor, target, item, *quantity, *min_price)
             }
-        }
+        }?;
+        hooks::trigger(self, Hook::Interact, || {
+            vec![Value::Entity(actor), Value::Entity(target), Value::text(how.kind())]
+        });
+        Ok(())
     }
 
     /// An entity has one timer, for the earliest of its deadlines. So each mechanic looks for
     /// itself whether its own has come, and asks again for the one that has not.
     fn wake(&mut self, id: EntityId) {
+        if self.detail(id).and_then(Detail::notes).is_some_and(|notes| !notes.is_empty()) {
+            notes::wake(self, id);
+        }
         match self.detail(id) {
             Some(Detail::Player(_)) => {
                 vitals::wake(self, id);
@@ -132,7 +147,7 @@ impl World {
             Some(Detail::Shop(_)) => stock::wake(self, id),
             Some(Detail::Person(_)) => errands::wake(self, id),
             Some(Detail::Council(_)) => council::wake(self, id),
-            Some(Detail::Chronicle(_)) | None => {}
+            Some(Detail::Chronicle(_) | Detail::World(_)) | None => {}
         }
     }
 

@@ -11,6 +11,7 @@ use crate::outcome::{Event, News, NewsKind, Outcome};
 use crate::path::Pathfinder;
 use crate::refusal::Refusal;
 use crate::saved::{Head, Saved};
+use crate::script::hooks::Scripts;
 use crate::town::Person;
 use crate::town::directory::Directory;
 use serde::Serialize;
@@ -31,6 +32,7 @@ pub struct World {
     /// With a budget of its own, so that a busy town never slows a monster.
     pub(crate) town_pathfinder: Pathfinder,
     pub(crate) town: Directory,
+    pub(crate) scripts: Scripts,
     /// Derived from the entities.
     pub(crate) shops: BTreeMap<ShopId, EntityId>,
     /// What the running tick has decided so far.
@@ -63,6 +65,7 @@ impl World {
         });
         Ok(Self {
             shops: shops.collect(),
+            scripts: Scripts::compile(&content.scripting),
             town: Directory::new(&content, &map, entities.iter().map(|(id, entity)| (*id, entity))),
             town_pathfinder: Pathfinder::far_sighted(),
             entities: Entities::new(&map.walls, entities),
@@ -73,6 +76,13 @@ impl World {
             map,
             head,
         })
+    }
+
+    /// An empty world, to hold the place of one that is lent out.
+    pub(crate) fn stand_in() -> Self {
+        let content = Content { zones: [Default::default()].into(), ..Content::default() };
+        Self::restore(Saved::empty(ZoneId::default(), 0), Arc::new(content), Secret([0; 32]))
+            .expect("it has that zone")
     }
 
     pub fn save(&self) -> Saved {

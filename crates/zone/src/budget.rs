@@ -46,6 +46,11 @@ impl Budget {
         }
     }
 
+    /// Takes on other limits, and refills nothing.
+    pub(crate) fn follow(&mut self, limits: &Limits) {
+        self.per_second = Self::new(limits, self.filled_at_ms).per_second;
+    }
+
     pub(crate) fn advance(&mut self, now_ms: u64) {
         let elapsed_ms = now_ms - std::mem::replace(&mut self.filled_at_ms, now_ms);
         for (tokens, rate) in self.tokens.iter_mut().zip(self.per_second) {

@@ -1,9 +1,10 @@
 //! What clients are told of an entity. Whatever is not named here stays on the server.
 
 use crate::intents::position;
+use crate::values;
 use truetick_protocol::server::Pose;
 use truetick_protocol::{self as wire, Hundredths, Own, Traits};
-use truetick_sim::content::{Content, Role, TownPlan};
+use truetick_sim::content::{Content, Role, TownPlan, Visibility};
 use truetick_sim::*;
 
 pub(crate) fn per_second(speed: Distance) -> Hundredths {
@@ -22,14 +23,6 @@ pub(crate) fn amounts(items: &[(ItemId, u64)]) -> Vec<wire::ItemAmount> {
         .iter()
         .map(|(item, quantity)| wire::ItemAmount { id: item.to_string(), quantity: *quantity })
         .collect()
-}
-
-pub fn creature_kind(role: Role) -> &'static str {
-    match role {
-        Role::Monster => "monster",
-        Role::Dummy => "dummy",
-        Role::Townsfolk => "townsfolk",
-    }
 }
 
 fn named(kind: &str, name: &str, state: Option<&str>) -> Traits {
@@ -52,7 +45,7 @@ fn fighting(kind: &str, name: &str, state: &str, fighter: &Fighter, level: u32) 
 
 /// `None` for what nobody sees.
 pub(crate) fn traits(content: &Content, plan: &TownPlan, detail: &Detail) -> Option<Traits> {
-    Some(match detail {
+    let mut traits = match detail {
         Detail::Player(player) => {
             let state = if player.away_since.is_some() { "away" } else { "idle" };
             let mut traits = fighting("player", &player.name, state, &player.fighter, player.level);
@@ -72,7 +65,7 @@ pub(crate) fn traits(content: &Content, plan: &TownPlan, detail: &Detail) -> Opt
                 Mind::Chasing { .. } => "chasing",
                 Mind::Returning { .. } => "returning",
             };
-            let kind = creature_kind(template.role);
+            let kind = template.role.kind();
             let mut traits =
                 fighting(kind, &template.name, state, &creature.fighter, template.level);
             let talks = template.role == Role::Townsfolk || !template.dialogue.is_empty();
@@ -103,11 +96,8 @@ pub(crate) fn traits(content: &Content, plan: &TownPlan, detail: &Detail) -> Opt
         }
         Detail::Person(person) => {
             let state = if person.is_dead() { "dead" } else { "idle" };
-            let mut traits = named(
-                creature_kind(Role::Townsfolk),
-                &person.full_name(content, plan),
-                Some(state),
-            );
+            let mut traits =
+                named(Role::Townsfolk.kind(), &person.full_name(content, plan), Some(state));
             (traits.template_id, traits.level) = (Some("townsperson".into()), Some(1));
             (traits.health, traits.max_health) = (Some(person.health_points()), Some(100));
             (traits.guid, traits.status) =
@@ -117,8 +107,13 @@ pub(crate) fn traits(content: &Content, plan: &TownPlan, detail: &Detail) -> Opt
             traits.interactions = list(offered.filter(|_| !person.is_dead()));
             traits
         }
-        Detail::Shop(_) | Detail::Council(_) | Detail::Chronicle(_) => return None,
-    })
+        Detail::Shop(_) | Detail::Council(_) | Detail::Chronicle(_) | Detail::World(_) => {
+            return None;
+        }
+    };
+    let fields = detail.notes().map(|notes| values::fields(content, notes, Visibility::Public));
+    traits.fields = fields.filter(|fields| !fields.is_empty());
+    Some(traits)
 }
 
 fn quest(content: &Content, id: &QuestId, state: &QuestState) -> Option<wire::QuestEntry> {
@@ -161,6 +156,7 @@ pub(crate) fn own(content: &Content, player: &Player) -> Own {
     own.skills = content.player.skills_at(player.level).map(SkillId::to_string).collect();
     let owed: Vec<_> = player.owed.iter().map(|it| (it.item.clone(), it.quantity.into())).collect();
     own.owed = amounts(&owed);
+    own.fields = values::fields(content, &player.notes, Visibility::Private);
     let stats = player.fighter.stats;
     (own.stats.power, own.stats.armour) = (stats.power, stats.armour);
     (own.stats.crit_percent, own.stats.move_speed) = (stats.crit_percent, per_second(stats.speed));

@@ -1,5 +1,6 @@
 //! From the wire's intents to the sim's, and from the sim's answers back. Strings stop here.
 
+use crate::values;
 use truetick_protocol as wire;
 use truetick_sim::*;
 
@@ -36,6 +37,14 @@ fn action(action: &wire::Action) -> Option<(Action, Option<wire::Position>)> {
         wire::Action::Interact(it) => {
             (Action::Interact { target: entity(&it.target_id), how: interaction(it)? }, it.from)
         }
+        wire::Action::Custom(it) => {
+            let arguments = it
+                .arguments
+                .iter()
+                .map(|(key, value)| (key.clone(), values::for_sim(value)))
+                .collect();
+            (Action::Custom { name: it.name.clone(), arguments }, it.from)
+        }
         wire::Action::Inventory(it) => {
             let how = match it.sub_action {
                 wire::SubAction::Equip => Handling::Equip,
@@ -54,6 +63,7 @@ fn action(action: &wire::Action) -> Option<(Action, Option<wire::Position>)> {
 fn interaction(it: &wire::Interact) -> Option<Interaction> {
     Some(match (it.interaction_type, &it.buy, &it.sell) {
         (wire::InteractionType::Talk, ..) => Interaction::Talk,
+        (wire::InteractionType::Choose, ..) => Interaction::Choose { index: it.choice? },
         (wire::InteractionType::Gather, ..) => Interaction::Gather,
         (wire::InteractionType::Pickup, ..) => Interaction::Pickup,
         (wire::InteractionType::Trade, Some(deal), _) => Interaction::Buy {
@@ -133,14 +143,12 @@ pub(crate) fn relayed(
             ("useSkill", *aim)
         }
         Action::Interact { target, how } => {
-            let kind = match how {
-                Interaction::Talk => "talk",
-                Interaction::Gather => "gather",
-                Interaction::Pickup => "pickup",
-                Interaction::Browse | Interaction::Buy { .. } | Interaction::Sell { .. } => "trade",
-            };
-            relayed.interaction_type = Some(kind.into());
+            relayed.interaction_type = Some(how.kind().into());
             ("interact", Aim::Entity(*target))
+        }
+        Action::Custom { name, .. } => {
+            relayed.sub_action = Some(name.clone());
+            ("custom", Aim::Nowhere)
         }
         Action::Inventory { how, .. } => {
             let kind = match how {

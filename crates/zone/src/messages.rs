@@ -83,9 +83,14 @@ pub(crate) fn for_event(tick_id: u64, event: &Event) -> (Audience, ServerMessage
             Audience::Only(player),
             Wire::ItemReceived(wire::ItemAmount { id: item.to_string(), quantity }),
         ),
-        Event::Dialogue { player, speaker, name, text } => {
-            (Audience::Only(player), Wire::Dialogue { npc_id: speaker.to_string(), name, text })
-        }
+        Event::Dialogue { player, speaker, name, text, choices } => (
+            Audience::Only(player),
+            Wire::Dialogue { npc_id: speaker.to_string(), name, text, choices },
+        ),
+        Event::Custom { subject, is_private, name, data } => (
+            if is_private { Audience::Only(subject) } else { Audience::seeing(subject) },
+            Wire::Custom { entity_id: subject.to_string(), name, data: crate::values::json(&data) },
+        ),
         Event::Offers { player, keeper, name, offers } => (
             Audience::Only(player),
             Wire::Shop {

@@ -39,7 +39,7 @@ pub(crate) struct Seat<L> {
     /// A connection that has ended, until the zone takes its link away to close it.
     pub ended: Option<Closing>,
     pub chats: VecDeque<String>,
-    budget: Budget,
+    pub budget: Budget,
     queue: VecDeque<(Intent, Sender)>,
     connected_until_ms: u64,
 }

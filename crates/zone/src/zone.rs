@@ -196,6 +196,10 @@ impl<L: Link> Zone<L> {
         let content_before = self.world.head().content_hash;
         let outcome = self.world.step(&inputs);
         let restarts = self.world.head().content_hash != content_before;
+        if restarts {
+            let limits = &self.world.content().limits;
+            self.seats.iter_mut().for_each(|seat| seat.budget.follow(limits));
+        }
         let restart = restarts.then(|| (self.world.content().clone(), self.world.save()));
         self.unpublished.push_back(Stepped { inputs, outcome, restart, senders, chats });
         &self.unpublished[self.unpublished.len() - 1]

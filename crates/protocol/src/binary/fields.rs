@@ -91,7 +91,7 @@ macro_rules! json_texts {
     )*};
 }
 
-json_texts!(BTreeMap<String, String>, Vec<String>, Vec<ItemAmount>);
+json_texts!(BTreeMap<String, serde_json::Value>, BTreeMap<String, String>, Vec<String>, Vec<ItemAmount>);
 
 impl FieldValue for String {
     const FORM: u64 = TEXT;

@@ -1,10 +1,12 @@
 //! Dying, what a kill is worth, and coming back.
 
 use super::chronicle::{self, Deed};
-use super::{levels, loot, monsters, movement, population, quests, vitals};
+use super::{levels, loot, movement, population, quests, vitals};
 use crate::entity::Detail;
 use crate::ids::EntityId;
 use crate::outcome::{Event, NewsKind};
+use crate::script::Value;
+use crate::script::hooks::{self, Hook};
 use crate::world::{Headline, World};
 
 pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
@@ -22,6 +24,7 @@ pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
     movement::halt(world, victim);
     vitals::refresh(world, victim);
     world.emit(Event::Death { victim, killer });
+    hooks::trigger(world, Hook::Death, || vec![Value::Entity(victim), Value::Entity(killer)]);
 
     let text = format!("{} was slain by {}", name(world, victim), name(world, killer));
     let (significance, private_to) = match template {
@@ -79,8 +82,6 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
         player.fighter.respawn_at = None;
     }
     vitals::restore(world, id);
-    world.entities.teleport(id, position);
     world.emit(Event::Respawn { player: id, position });
-    monsters::rouse_around(world, position);
-    quests::note_position(world, id);
+    movement::teleport(world, id, position);
 }

@@ -15,7 +15,7 @@ pub(crate) fn talk(world: &mut World, actor: EntityId, speaker: EntityId) -> Res
         let (name, text) =
             (person.full_name(&world.content, &world.map.town), errands::small_talk(world, person));
         movement::face(world, actor, world.position(speaker)?);
-        world.emit(Event::Dialogue { player: actor, speaker, name, text });
+        world.emit(Event::Dialogue { player: actor, speaker, name, text, choices: Vec::new() });
         return Ok(());
     }
     let content = world.content.clone();
@@ -35,6 +35,6 @@ pub(crate) fn talk(world: &mut World, actor: EntityId, speaker: EntityId) -> Res
         lines.push(small_talk.map_or("…", |line| line).to_owned());
     }
     let (name, text) = (template.name.clone(), lines.join("\n"));
-    world.emit(Event::Dialogue { player: actor, speaker, name, text });
+    world.emit(Event::Dialogue { player: actor, speaker, name, text, choices: Vec::new() });
     Ok(())
 }

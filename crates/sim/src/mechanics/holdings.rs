@@ -203,6 +203,7 @@ pub(crate) fn grant(
 pub(crate) fn settle(world: &mut World, id: EntityId) {
     // A reward can complete a quest, and a completed quest can make room for a reward.
     loop {
+        super::replacements::deliver(world, id);
         let owed = world.player(id).map(|player| player.owed.clone()).unwrap_or_default();
         let rest: Vec<_> =
             owed.iter().filter_map(|it| grant(world, id, it, Cause::QuestReward)).collect();

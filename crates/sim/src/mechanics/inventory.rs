@@ -5,6 +5,8 @@ use crate::ids::EntityId;
 use crate::input::{Handling, ItemRef};
 use crate::ledger::{Cause, Good, Place};
 use crate::refusal::Refusal;
+use crate::script::Value;
+use crate::script::hooks::{self, Hook};
 use crate::world::World;
 
 pub(crate) fn handle(
@@ -106,6 +108,7 @@ fn consume(world: &mut World, id: EntityId, item: &ItemRef) -> Result<(), Refusa
 
     holdings::destroy(world, id, (&ItemRef::Stack(stack.id), 1), Cause::Used);
     vitals::start_cooldown(world, id, stack.item.as_str(), consume.cooldown_ticks);
+    hooks::trigger(world, Hook::ItemUse, || vec![Value::Entity(id), Value::text(&stack.item)]);
     vitals::heal(world, id, id, consume.health);
     if let Some(fighter) = world.fighter_mut(id) {
         fighter.mana = fighter.mana.saturating_add(consume.mana).min(fighter.stats.max_mana);

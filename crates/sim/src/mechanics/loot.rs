@@ -53,9 +53,23 @@ pub(crate) fn roll(
     let won = |row: &LootChance| {
         dice.chance(row.per_million, 1_000_000).then(|| (row.item.clone(), dice.span(row.quantity)))
     };
-    let drops: Vec<_> =
-        table.iter().filter_map(won).filter(|(_, quantity)| *quantity > 0).collect();
-    let Some(position) = world.position(victim).ok().filter(|_| !drops.is_empty()) else { return };
+    let drops = table.iter().filter_map(won).collect();
+    if let Ok(position) = world.position(victim) {
+        create(world, drops, position, earned_by, Cause::MonsterDrop);
+    }
+}
+
+pub(crate) fn create(
+    world: &mut World,
+    mut drops: Vec<(ItemId, u32)>,
+    position: Pos,
+    earned_by: Vec<EntityId>,
+    cause: Cause,
+) {
+    drops.retain(|(_, quantity)| *quantity > 0);
+    if drops.is_empty() {
+        return;
+    }
     let (id, mut pile) = (world.new_id(Family::Loot), empty_pile(world, earned_by));
     for (item, quantity) in drops {
         let (good, place) = if item == world.content.rules.currency {
@@ -66,7 +80,7 @@ pub(crate) fn roll(
             pile.stacks.push(Stack { id: stack, item: item.clone(), quantity });
             (Good::Item(item), Place::stack(id, stack))
         };
-        world.record(good, quantity.into(), (None, place), Cause::MonsterDrop);
+        world.record(good, quantity.into(), (None, place), cause);
     }
     lay_down(world, id, position, pile);
 }

@@ -15,6 +15,7 @@ pub(crate) mod population;
 pub(crate) mod presence;
 pub(crate) mod quests;
 pub(crate) mod reach;
+pub(crate) mod replacements;
 pub(crate) mod shops;
 pub(crate) mod skills;
 pub(crate) mod sky;

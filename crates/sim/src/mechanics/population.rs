@@ -4,12 +4,15 @@ use super::{holdings, monsters, stock, vitals};
 use crate::content::{Content, Spawn, Spawned};
 use crate::entity::{Creature, Detail, Mind, Node, SpawnKey};
 use crate::geometry::{Area, Pos};
-use crate::ids::{EntityId, Family, Tick};
+use crate::ids::{CreatureId, EntityId, Family, Tick};
 use crate::keys::{Hasher, Purpose};
+use crate::script::hooks::{self, Hook, Scripts};
 use crate::world::World;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// Of a creature that a script spawned, and that nothing replaces.
+pub(crate) const SUMMONED: SpawnKey = SpawnKey(0);
 const PLACEMENT_TRIES: u32 = 32;
 
 /// The count is left out, so that changing it adds or removes only the difference.
@@ -22,6 +25,7 @@ pub(crate) fn patch(world: &mut World, content: &Arc<Content>) {
     if let Some(map) = content.zones.get(&world.head.zone) {
         (world.content, world.map) = (content.clone(), map.clone());
         world.entities.rebuild_grids(&map.walls);
+        world.scripts = Scripts::compile(&content.scripting);
         follow_content(world);
     }
 }
@@ -32,13 +36,21 @@ pub(crate) fn follow_content(world: &mut World) {
     }
     world.head.content_hash = world.content.hash;
     let (content, map) = (world.content.clone(), world.map.clone());
-    let mut missing = BTreeMap::<SpawnKey, u32>::new();
+    hooks::trigger(world, Hook::Load, Vec::new);
+    let mut missing = BTreeMap::from([(SUMMONED, u32::MAX)]);
     map.spawns.iter().for_each(|spawn| *missing.entry(key(spawn)).or_default() += spawn.count);
 
     let ids: Vec<_> = world.entities().map(|(id, _)| id).collect();
+    ids.iter().for_each(|&id| super::replacements::apply(world, id));
     for id in ids {
         let is_walled_in = world.position(id).is_ok_and(|at| map.walls.blocks(at.cell()));
         let spawn = match world.detail(id) {
+            Some(Detail::Creature(creature))
+                if !content.creatures.contains_key(&creature.template) =>
+            {
+                world.entities.remove(id);
+                continue;
+            }
             Some(Detail::Creature(creature)) => creature.spawn,
             Some(Detail::Node(node)) => node.spawn,
             Some(Detail::Player(_) | Detail::Loot(_)) => {
@@ -60,13 +72,9 @@ pub(crate) fn follow_content(world: &mut World) {
             bring_forth(world, spawn);
         }
     }
-    for spawn in &map.spawns {
-        if let Spawned::Creature(id) = &spawn.what
-            && let Some(shop) =
-                content.creatures.get(id).and_then(|template| template.shop.as_ref())
-        {
-            stock::open(world, shop);
-        }
+    // Also of keepers that only a script will bring.
+    for shop in content.creatures.values().filter_map(|template| template.shop.as_ref()) {
+        stock::open(world, shop);
     }
     crate::town::founding::follow_content(world);
 }
@@ -90,32 +98,51 @@ pub(crate) fn replace(world: &mut World, spawn: SpawnKey) {
     }
 }
 
+pub(crate) fn summon(world: &mut World, template: &CreatureId, at: Pos) -> Option<EntityId> {
+    new_creature(world, template, SUMMONED, Area::point(at))
+}
+
+fn new_creature(
+    world: &mut World,
+    template: &CreatureId,
+    spawn: SpawnKey,
+    area: Area,
+) -> Option<EntityId> {
+    let fighter =
+        world.content.creatures.get(template).map(|it| vitals::fresh(it.stats, it.radius))?;
+    let id = world.new_id(Family::Npc);
+    let home = open_spot(world, id, area);
+    let creature = Creature {
+        template: template.clone(),
+        spawn,
+        home,
+        fighter,
+        mind: Mind::Idle,
+        think_at: None,
+        path: Vec::new(),
+        search_again_at: Tick(0),
+        attackers: Vec::new(),
+        notes: Default::default(),
+    };
+    world.place(id, home, Detail::Creature(Box::new(creature)));
+    monsters::rouse(world, id);
+    Some(id)
+}
+
 fn bring_forth(world: &mut World, spawn: &Spawn) {
     let content = world.content.clone();
     match &spawn.what {
-        Spawned::Creature(template_id) => {
-            let Some(template) = content.creatures.get(template_id) else { return };
-            let id = world.new_id(Family::Npc);
-            let home = open_spot(world, id, spawn.area);
-            let creature = Creature {
-                template: template_id.clone(),
-                spawn: key(spawn),
-                home,
-                fighter: vitals::fresh(template.stats, template.radius),
-                mind: Mind::Idle,
-                think_at: None,
-                path: Vec::new(),
-                search_again_at: Tick(0),
-                attackers: Vec::new(),
-            };
-            world.place(id, home, Detail::Creature(Box::new(creature)));
-            monsters::rouse(world, id);
-        }
+        Spawned::Creature(template) => drop(new_creature(world, template, key(spawn), spawn.area)),
         Spawned::Resource(resource) => {
             let charges = content.resources.get(resource).map_or(0, |resource| resource.charges);
             let id = world.new_id(Family::Node);
-            let node =
-                Node { resource: resource.clone(), spawn: key(spawn), charges, regrow_at: None };
+            let node = Node {
+                resource: resource.clone(),
+                spawn: key(spawn),
+                charges,
+                regrow_at: None,
+                notes: Default::default(),
+            };
             let position = open_spot(world, id, spawn.area);
             world.place(id, position, Detail::Node(node));
         }

@@ -6,7 +6,16 @@ use crate::geometry::Pos;
 use crate::ids::{EntityId, Tick};
 use crate::ledger::Cause;
 use crate::outcome::Event;
+use crate::script::Value;
+use crate::script::hooks::{self, Hook};
 use crate::world::World;
+
+impl Player {
+    fn shift_timers(&mut self, shift: impl Fn(Tick) -> Tick) {
+        self.notes.timers.values_mut().for_each(|timer| timer.at = shift(timer.at));
+        self.fighter.shift_timers(shift);
+    }
+}
 
 impl Fighter {
     fn shift_timers(&mut self, shift: impl Fn(Tick) -> Tick) {
@@ -32,6 +41,7 @@ pub(crate) fn create(world: &mut World, id: EntityId, name: &str) {
         position,
         Player { name: name.to_owned(), fighter, level: 1, ..Player::default() },
     );
+    greet(world, id, true);
     let events_before = world.outcome.events.len();
     for amount in &content.player.kit {
         holdings::grant(world, id, amount, Cause::StartingKit);
@@ -46,16 +56,23 @@ pub(crate) fn arrive(world: &mut World, character: &Character) {
         return;
     }
     let (mut player, now) = (character.player.clone(), world.tick());
-    player.fighter.shift_timers(|remaining| Tick(now.0 + remaining.0));
+    player.shift_timers(|remaining| Tick(now.0 + remaining.0));
     let can_stand = character.zone == world.head.zone && !world.map.walls.blocks(position.cell());
     let position =
         if can_stand { position } else { population::open_spot(world, id, world.map.start) };
     enter(world, id, position, player);
+    greet(world, id, false);
     world.entities.face(id, character.direction);
     // Its deadlines are looked at in this very tick, and the content may have changed meanwhile.
     world.entities.wake_by(id, now);
+    super::replacements::apply(world, id);
     vitals::refresh(world, id);
     holdings::settle(world, id);
+}
+
+fn greet(world: &mut World, id: EntityId, is_new: bool) {
+    hooks::trigger(world, Hook::Join, || vec![Value::Entity(id), Value::Bool(is_new)]);
+    hooks::trigger_regions(world, id, None, world.position(id).unwrap_or_default());
 }
 
 fn enter(world: &mut World, id: EntityId, position: Pos, player: Player) {
@@ -99,7 +116,7 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
     let Some(entity) = world.entities.remove(id) else { return };
     let Some(mut player) = entity.detail.player().cloned() else { return };
     let now = world.tick();
-    player.fighter.shift_timers(|deadline| Tick(deadline.since(now)));
+    player.shift_timers(|deadline| Tick(deadline.since(now)));
     world.outcome.ledger.departures.push(Character {
         id,
         zone: world.head.zone.clone(),

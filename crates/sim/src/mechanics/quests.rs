@@ -8,6 +8,8 @@ use crate::ids::{CreatureId, EntityId, QuestId};
 use crate::input::ItemRef;
 use crate::ledger::Cause;
 use crate::outcome::{Event, NewsKind};
+use crate::script::Value;
+use crate::script::hooks::{self, Hook};
 use crate::world::{Headline, World};
 
 fn active(world: &World, id: EntityId) -> Vec<QuestId> {
@@ -30,6 +32,10 @@ fn advance(world: &mut World, id: EntityId, measure: impl Fn(&World, &Objective,
                 state.progress.resize(state.progress.len().max(index + 1), 0);
                 state.progress[index] = current;
                 let (quest, objective) = (quest.clone(), index as u32);
+                hooks::trigger(world, Hook::QuestStep, || {
+                    let counts = [objective, current, target].map(|it| Value::Int(it.into()));
+                    [Value::Entity(id), Value::text(&quest)].into_iter().chain(counts).collect()
+                });
                 world.emit(Event::QuestProgress { player: id, quest, objective, current, target });
             }
         }
@@ -101,6 +107,7 @@ fn complete_one(world: &mut World, id: EntityId, turn_in: Option<&CreatureId>) -
     let text = format!("{} completed {}", player.name, quest.name);
     let first = format!("complete {}", quest.name);
     chronicle::record(world, id, Deed { key: format!("completed {quest_id}"), first, again: None });
+    hooks::trigger(world, Hook::QuestComplete, || vec![Value::Entity(id), Value::text(&quest_id)]);
     world.emit(Event::QuestCompleted { player: id, quest: quest_id });
     levels::gain(world, id, quest.reward_experience.into());
     let (kind, position) = (NewsKind::QuestCompleted, world.position(id).ok()?);
@@ -113,6 +120,21 @@ fn may_start(player: &Player, id: &QuestId, quest: &Quest) -> bool {
     !player.quests.contains_key(id)
         && player.level >= quest.min_level
         && quest.requires.iter().all(is_completed)
+}
+
+/// False when the player has had it, or does not meet its prerequisites.
+pub(crate) fn start(world: &mut World, id: EntityId, quest_id: &QuestId) -> bool {
+    let content = world.content.clone();
+    let is_open =
+        |quest: &&Quest| world.player(id).is_ok_and(|player| may_start(player, quest_id, quest));
+    let Some(quest) = content.quests.get(quest_id).filter(is_open) else { return false };
+    let Some(player) = world.player_mut(id) else { return false };
+    let counted = quest.objectives.clone();
+    let state = QuestState { progress: vec![0; counted.len()], completed: false, counted };
+    player.quests.insert(quest_id.clone(), state);
+    world.emit(Event::QuestStarted { player: id, quest: quest_id.clone() });
+    hooks::trigger(world, Hook::QuestStart, || vec![Value::Entity(id), Value::text(quest_id)]);
+    true
 }
 
 /// Does all quest business between a player and a creature, and returns what the creature says.
@@ -130,12 +152,7 @@ pub(crate) fn converse(world: &mut World, id: EntityId, speaker: &CreatureId) ->
     }
     let waiting = active(world, id);
     for (quest_id, quest) in content.quests.iter().filter(|(_, quest)| quest.giver == *speaker) {
-        if world.player(id).is_ok_and(|player| may_start(player, quest_id, quest))
-            && let Some(player) = world.player_mut(id)
-        {
-            let state = QuestState { progress: vec![0; quest.objectives.len()], completed: false };
-            player.quests.insert(quest_id.clone(), state);
-            world.emit(Event::QuestStarted { player: id, quest: quest_id.clone() });
+        if start(world, id, quest_id) {
             lines.push(quest.start_text.clone());
         }
     }

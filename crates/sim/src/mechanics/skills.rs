@@ -7,6 +7,8 @@ use crate::ids::{EntityId, SkillId};
 use crate::input::Aim;
 use crate::keys::Purpose;
 use crate::refusal::Refusal;
+use crate::script::Value;
+use crate::script::hooks::{self, Hook};
 use crate::world::World;
 
 /// How far outside a circle the centre of something that overlaps it is looked for.
@@ -58,6 +60,9 @@ pub(crate) fn cast(
     let hostile = matches!(skill.targeting, Targeting::Enemy | Targeting::Area(_));
     for target in targets {
         let mut dice = world.dice(caster, Purpose::Skill, (target, id));
+        hooks::trigger(world, Hook::SkillHit, || {
+            vec![Value::Entity(caster), Value::Entity(target), Value::text(id)]
+        });
         if hostile {
             damage::provoke(world, caster, target);
         }

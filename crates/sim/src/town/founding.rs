@@ -107,6 +107,7 @@ fn bring(world: &mut World, post: Option<u32>, lived: Span) -> EntityId {
         activity: Activity::Idle,
         until,
         path: Vec::new(),
+        notes: Default::default(),
     };
     let door = some_door(world, id, post);
     world.place(id, door, Detail::Person(Box::new(person)));

@@ -4,6 +4,7 @@
 use crate::content::{Building, Business, Content, POINT, TownPlan};
 use crate::geometry::Pos;
 use crate::ids::Tick;
+use crate::script::Notes;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -26,6 +27,8 @@ pub struct Person {
     pub until: Tick,
     /// Waypoints, the next one last.
     pub path: Vec<Pos>,
+    #[serde(default)]
+    pub notes: Notes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -95,7 +95,7 @@ fn intents_of<'a>(
             "position": verdict.position,
             "action": intent.action,
             "success": verdict.answer.refusal.is_none(),
-            "reason": verdict.answer.refusal.map(|refusal| refusal.code()),
+            "reason": verdict.answer.refusal.as_ref().map(|refusal| refusal.code()),
             "repeated": verdict.repeated,
         })
     };

@@ -12,6 +12,7 @@ pub(super) struct Metrics {
     pub ticks: Counter,
     pub intents: Counter,
     pub refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    pub script_hooks: Counter,
     pub sent_bytes: Counter,
     pub views: Counter,
     pub visible: Counter,
@@ -38,6 +39,7 @@ impl Metrics {
             ticks: add(all, "ticks", "Ticks published", Counter::default()),
             intents: add(all, "intents", "Intents that reached a tick", Counter::default()),
             refusals: add(all, "refusals", "Intents that the rules refused", Family::default()),
+            script_hooks: add(all, "script_hooks", "Calls of scripts", Counter::default()),
             sent_bytes: add(all, "sent_bytes", "Bytes of messages to players", Counter::default()),
             views: add(all, "views", "Snapshots sent", Counter::default()),
             visible: add(

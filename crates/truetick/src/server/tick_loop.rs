@@ -3,6 +3,7 @@
 use super::Settings;
 use super::keeper::Snapshot;
 use super::life::Feed;
+use super::patching::Gate;
 use super::socket::Socket;
 use super::status::Status;
 use super::writer::Request;
@@ -33,6 +34,7 @@ pub(super) struct Channels {
     pub flushed: Receiver<Flushed>,
     pub checkpoints: SyncSender<Snapshot>,
     pub life: Option<Feed>,
+    pub patches: Gate,
 }
 
 /// With one thread, or one shard, the tick's own thread does the work.
@@ -129,6 +131,7 @@ impl TickLoop {
         let matters = self.zone.connections() > 0
             || self.status.metrics.spectators.get() > 0
             || !loads.is_empty()
+            || self.channels.patches.is_busy()
             || self.status.hashes.newest().0 == Tick(0);
         if matters || self.unsent.len() >= UNWATCHED_TICKS_PER_COMMIT {
             self.send_to_store(loads)?;
@@ -138,7 +141,9 @@ impl TickLoop {
 
     fn step(&mut self) {
         let head = self.zone.world().head().clone();
+        self.channels.patches.before_step(&mut self.zone);
         let stepped = self.zone.step();
+        self.channels.patches.note_departures(&stepped.outcome.ledger.departures);
         self.unsent.push(encode_tick(&head, &stepped.inputs, &stepped.outcome));
         if self.zone.world().tick() >= self.next_checkpoint {
             self.next_checkpoint = self.zone.world().tick().after(self.checkpoint_ticks);
@@ -171,6 +176,7 @@ impl TickLoop {
             }
         }
         let Some(committed) = flushed.committed else { return Ok(true) };
+        self.channels.patches.before_publishing(committed, &self.status);
         let mut began = Instant::now();
         while let Some(stepped) = self.zone.publish(committed, self.status.now_ms(), &self.shards) {
             self.count(&stepped);
@@ -179,6 +185,7 @@ impl TickLoop {
             self.status.metrics.tick_seconds.observe(work.as_secs_f64());
             began = Instant::now();
         }
+        self.channels.patches.after_publishing(committed);
         if let Some(snapshot) = self.checkpoint.take_if(|(saved, _)| saved.head.tick <= committed)
             && self.channels.checkpoints.try_send(snapshot).is_err()
         {
@@ -208,7 +215,11 @@ impl TickLoop {
         metrics.intents.inc_by(stepped.outcome.verdicts.len() as u64);
         for refusal in stepped.outcome.verdicts.iter().filter_map(|verdict| verdict.answer.refusal)
         {
-            metrics.refusals.get_or_create(&[("reason", refusal.code())]).inc();
+            metrics.refusals.get_or_create(&[("reason", refusal.kind())]).inc();
+        }
+        metrics.script_hooks.inc_by(stepped.outcome.script_calls.into());
+        for line in &stepped.outcome.script_log {
+            if line.is_error { tracing::error!("{}", line.text) } else { tracing::info!("{}", line.text) }
         }
         metrics.sent_bytes.inc_by(traffic.bytes);
         metrics.views.inc_by(traffic.views);

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use truetick_protocol::Hash;
 use truetick_sim::content::*;
 use truetick_sim::{Distance, SkillId, UNIT};
-use truetick_zone::creature_kind;
 
 fn units(distance: Distance) -> f64 {
     f64::from(distance.0) / f64::from(UNIT)
@@ -111,7 +110,7 @@ pub(super) fn describe(content: &Content) -> Value {
         "skills": table(&content.skills, |id, it| skill(player, id, it)),
         "effects": table(&content.effects, |_, it| json!({ "name": it.name, "durationTicks": it.duration_ticks })),
         "creatures": table(&content.creatures, |_, it| {
-            json!({ "name": it.name, "kind": creature_kind(it.role), "boss": it.boss, "radius": units(it.radius) })
+            json!({ "name": it.name, "kind": it.role.kind(), "boss": it.boss, "radius": units(it.radius) })
         }),
         "resources": table(&content.resources, |_, it| json!({ "name": it.name, "item": it.item })),
         "quests": table(&content.quests, |_, it| quest(it)),

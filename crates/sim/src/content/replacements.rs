@@ -1,0 +1,21 @@
+//! What becomes of things that characters hold, once the content no longer has them.
+
+use crate::ids::{ItemId, QuestId};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Replacements {
+    /// From an item that no longer exists to one that does, or to nothing.
+    pub items: BTreeMap<ItemId, Option<ItemId>>,
+    /// For a character in the middle of a quest that is gone, or that lost an objective.
+    pub quests: BTreeMap<QuestId, QuestFate>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum QuestFate {
+    /// It is as if never started.
+    Forget,
+    /// It goes on with the objectives that it has now. The quest must exist.
+    Continue,
+}

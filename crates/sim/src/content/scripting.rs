@@ -1,0 +1,66 @@
+//! A world's scripts, and the intents and fields that they add to the protocol.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scripting {
+    /// In the order of their paths, which is the order that their hooks run in. Each passes
+    /// [`check_script`](crate::check_script).
+    pub scripts: Vec<Script>,
+    /// Exactly one script has the function [`intent_function`] for each.
+    pub intents: BTreeMap<String, CustomIntent>,
+    /// The variables that clients are shown.
+    pub fields: BTreeMap<String, Visibility>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    /// Inside the world folder, with forward slashes.
+    pub path: String,
+    /// With no byte-order mark, and lines that end in a line feed alone.
+    pub source: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CustomIntent {
+    /// At most 16.
+    pub arguments: BTreeMap<String, Argument>,
+    /// Kept under the intent's id, which therefore is no skill's, resource's or consumable's.
+    pub cooldown_ticks: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Argument {
+    pub kind: ArgumentKind,
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ArgumentKind {
+    Bool,
+    Int {
+        min: i64,
+        max: i64,
+    },
+    /// At most 500 characters.
+    Text {
+        max_chars: u32,
+    },
+    OneOf(Vec<String>),
+    /// The id of something in the player's view radius.
+    Entity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Visibility {
+    /// To everyone who sees the entity.
+    Public,
+    /// To the character's own player.
+    Private,
+}
+
+/// `intent_cast_line` for `cast-line`.
+pub fn intent_function(id: &str) -> String {
+    format!("intent_{}", id.replace(['-', '.'], "_"))
+}

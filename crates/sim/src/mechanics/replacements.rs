@@ -1,0 +1,259 @@
+//! Brings what is held into line with content that has changed: everything in the zone at a patch,
+//! and a character that was offline when it arrives.
+//!
+//! The server refuses content that leaves a character with anything [`orphans`] names. Should that
+//! be here all the same, it stays as it is, and is inert.
+
+use super::holdings;
+use crate::content::{Amount, Content, Objective, Quest, QuestFate};
+use crate::entity::{Detail, Loot, Player, QuestState, Stack};
+use crate::ids::{EntityId, ItemId, QuestId};
+use crate::ledger::{Cause, Good, Place};
+use crate::world::World;
+use std::collections::BTreeSet;
+
+/// Something of a character's that the content neither has nor replaces.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Orphan {
+    Item(ItemId),
+    /// Begun, and not completed.
+    Quest(QuestId),
+    /// One of this quest's objectives.
+    QuestStep(QuestId),
+}
+
+/// What keeps `content` from taking over this player.
+pub fn orphans(player: &Player, content: &Content) -> BTreeSet<Orphan> {
+    let is_orphan =
+        |item: &&ItemId| !content.items.contains_key(*item) && successor(content, item).is_none();
+    let items = items_of(player).filter(is_orphan).cloned().map(Orphan::Item);
+    let active = player.quests.iter().filter(|(_, state)| !state.completed);
+    let quests = active.filter_map(|(id, state)| {
+        match (content.quests.get(id), content.replacements.quests.get(id)) {
+            (None, None | Some(QuestFate::Continue)) => Some(Orphan::Quest(id.clone())),
+            (Some(quest), None) if carry_over(content, state, quest).lost_a_step => {
+                Some(Orphan::QuestStep(id.clone()))
+            }
+            _ => None,
+        }
+    });
+    items.chain(quests).collect()
+}
+
+fn items_of(player: &Player) -> impl Iterator<Item = &ItemId> {
+    let stacks = player.bag.values().chain(player.equipment.values()).map(|stack| &stack.item);
+    stacks.chain(player.owed.iter().chain(&player.displaced).map(|amount| &amount.item))
+}
+
+enum Successor<'a> {
+    Item(&'a ItemId),
+    Gold,
+    Nothing,
+}
+
+/// `None` for an item that stays what it is.
+fn successor<'a>(content: &'a Content, item: &ItemId) -> Option<Successor<'a>> {
+    match content.replacements.items.get(item).filter(|_| !content.items.contains_key(item))? {
+        None => Some(Successor::Nothing),
+        Some(new) if *new == content.rules.currency => Some(Successor::Gold),
+        Some(new) => content.items.contains_key(new).then_some(Successor::Item(new)),
+    }
+}
+
+/// What an amount comes to under this content.
+fn renamed(content: &Content, item: &ItemId, quantity: u32) -> Option<Amount> {
+    let item = match successor(content, item) {
+        None => item,
+        Some(Successor::Item(new)) => new,
+        Some(Successor::Gold) => &content.rules.currency,
+        Some(Successor::Nothing) => return None,
+    };
+    (quantity > 0).then(|| Amount { item: item.clone(), quantity })
+}
+
+/// The caller refreshes a player's stats and settles its bag afterwards.
+pub(crate) fn apply(world: &mut World, id: EntityId) {
+    match world.detail(id) {
+        Some(Detail::Player(_)) => {
+            replace_possessions(world, id);
+            follow_quests(world, id);
+        }
+        Some(Detail::Loot(_)) => replace_in_pile(world, id),
+        Some(Detail::Shop(_)) => replace_on_shelves(world, id),
+        _ => {}
+    }
+}
+
+fn record_end(world: &mut World, item: &ItemId, quantity: u32, place: Option<Place>) {
+    world.record(Good::Item(item.clone()), quantity.into(), (place, None), Cause::ContentRemoved);
+}
+
+fn record_start(world: &mut World, item: &ItemId, quantity: u32, place: Option<Place>) {
+    world.record(Good::Item(item.clone()), quantity.into(), (None, place), Cause::ContentRemoved);
+}
+
+/// Turns a stack into as much of its successor as `room` allows where it lies, under the same id so
+/// that a trace follows it, and displaces the rest. Returns whether anything is left in its place.
+fn convert(
+    world: &mut World,
+    holder: EntityId,
+    stack: &mut Stack,
+    displaced: &mut Vec<Amount>,
+    room: impl Fn(&ItemId) -> u32,
+) -> bool {
+    let content = world.content.clone();
+    let Some(successor) = successor(&content, &stack.item) else { return true };
+    let place = Place::stack(holder, stack.id);
+    record_end(world, &stack.item, stack.quantity, place);
+    let staying = if let Successor::Item(new) = successor { room(new) } else { 0 };
+    let staying = staying.min(stack.quantity);
+    displaced.extend(renamed(&content, &stack.item, stack.quantity - staying));
+    if let Successor::Item(new) = successor {
+        (stack.item, stack.quantity) = (new.clone(), staying);
+        record_start(world, new, staying, place);
+    }
+    staying > 0
+}
+
+fn replace_possessions(world: &mut World, id: EntityId) {
+    let content = world.content.clone();
+    let Ok(player) = world.player(id) else { return };
+    if items_of(player).all(|item| successor(&content, item).is_none()) {
+        return;
+    }
+    let rename = |amounts: &[Amount]| -> Vec<_> {
+        amounts.iter().filter_map(|it| renamed(&content, &it.item, it.quantity)).collect()
+    };
+    let (owed, mut displaced) = (rename(&player.owed), rename(&player.displaced));
+    let (mut bag, mut equipment) = (player.bag.clone(), player.equipment.clone());
+    let level = player.level;
+    bag.retain(|_, stack| {
+        convert(world, id, stack, &mut displaced, |new| holdings::max_stack(&content, new))
+    });
+    equipment.retain(|slot, stack| {
+        convert(world, id, stack, &mut displaced, |new| {
+            let equip = content.items.get(new).and_then(|item| item.equip.as_ref());
+            equip.is_some_and(|equip| equip.slot == *slot && equip.min_level <= level).into()
+        })
+    });
+    if let Some(player) = world.player_mut(id) {
+        (player.bag, player.equipment) = (bag, equipment);
+        (player.owed, player.displaced) = (owed, displaced);
+    }
+}
+
+/// Hands over as much of what was displaced as there is room for.
+pub(crate) fn deliver(world: &mut World, id: EntityId) {
+    let waiting = world.player(id).map(|player| player.displaced.clone()).unwrap_or_default();
+    let grant = |amount| holdings::grant(world, id, amount, Cause::ContentRemoved);
+    let rest: Vec<_> = waiting.iter().filter_map(grant).collect();
+    if rest != waiting
+        && let Some(player) = world.player_mut(id)
+    {
+        player.displaced = rest;
+    }
+}
+
+/// What is gone without a successor leaves the ground too, or whoever picked it up would hold an
+/// orphan.
+fn replace_in_pile(world: &mut World, id: EntityId) {
+    let content = world.content.clone();
+    let Some(Detail::Loot(pile)) = world.detail(id) else { return };
+    if pile.stacks.iter().all(|stack| content.items.contains_key(&stack.item)) {
+        return;
+    }
+    let (Loot { mut gold, mut stacks, .. }, mut coins) = (pile.clone(), Vec::new());
+    stacks.retain_mut(|stack| {
+        if !convert(world, id, stack, &mut coins, |_| u32::MAX) {
+            return false;
+        }
+        let exists = content.items.contains_key(&stack.item);
+        if !exists {
+            record_end(world, &stack.item, stack.quantity, Place::stack(id, stack.id));
+        }
+        exists
+    });
+    for Amount { quantity, .. } in coins {
+        gold += u64::from(quantity);
+        world.record(Good::Gold, quantity.into(), (None, Place::loose(id)), Cause::ContentRemoved);
+    }
+    if gold == 0 && stacks.is_empty() {
+        world.entities.remove(id);
+    } else if let Some(Detail::Loot(pile)) = world.entities.edit_durably(id) {
+        (pile.gold, pile.stacks) = (gold, stacks);
+    }
+}
+
+/// A shop has no purse, so stock that becomes the currency is only written off.
+fn replace_on_shelves(world: &mut World, id: EntityId) {
+    let content = world.content.clone();
+    let Some(Detail::Shop(shop)) = world.detail(id) else { return };
+    for (old, count) in shop.stock.clone() {
+        let Some(successor) = successor(&content, &old) else { continue };
+        record_end(world, &old, count, Place::loose(id));
+        let Some(Detail::Shop(shop)) = world.entities.edit_durably(id) else { return };
+        shop.stock.remove(&old);
+        shop.announced_prices.remove(&old);
+        if let Successor::Item(new) = successor {
+            let held = shop.stock.entry(new.clone()).or_default();
+            let added = count.min(u32::MAX - *held);
+            *held += added;
+            record_start(world, new, added, Place::loose(id));
+        }
+    }
+}
+
+/// Whether two objectives ask for the same thing, in whatever number.
+fn is_same_step(content: &Content, old: &Objective, new: &Objective) -> bool {
+    match (old, new) {
+        (Objective::Kill { creature: old, .. }, Objective::Kill { creature: new, .. }) => {
+            old == new
+        }
+        (Objective::Gather { item: old, .. }, Objective::Gather { item: new, .. }) => {
+            renamed(content, old, 1).is_some_and(|amount| amount.item == *new)
+        }
+        _ => old == new,
+    }
+}
+
+struct CarriedOver {
+    /// For each of the quest's objectives as they are now.
+    progress: Vec<u32>,
+    lost_a_step: bool,
+}
+
+fn carry_over(content: &Content, state: &QuestState, quest: &Quest) -> CarriedOver {
+    let objectives = &quest.objectives;
+    if state.completed {
+        let progress = objectives.iter().map(Objective::target).collect();
+        return CarriedOver { progress, lost_a_step: false };
+    }
+    // A state that was stored without its objectives can only be matched by position.
+    let counted = if state.counted.is_empty() { objectives } else { &state.counted };
+    let mut unclaimed: Vec<_> = counted.iter().zip(&state.progress).collect();
+    let claim = |new| {
+        let index = unclaimed.iter().position(|(old, _)| is_same_step(content, old, new));
+        index.map_or(0, |index| *unclaimed.remove(index).1)
+    };
+    let progress = objectives.iter().map(claim).collect();
+    let lost_a_step = !unclaimed.is_empty() || state.progress.len() > counted.len();
+    CarriedOver { progress, lost_a_step }
+}
+
+fn follow_quests(world: &mut World, id: EntityId) {
+    let content = world.content.clone();
+    let Ok(player) = world.player(id) else { return };
+    let mut quests = player.quests.clone();
+    quests.retain(|quest_id, state| {
+        let forgets = content.replacements.quests.get(quest_id) == Some(&QuestFate::Forget);
+        let Some(quest) = content.quests.get(quest_id) else { return state.completed || !forgets };
+        let CarriedOver { progress, lost_a_step } = carry_over(&content, state, quest);
+        (state.progress, state.counted) = (progress, quest.objectives.clone());
+        !(lost_a_step && forgets)
+    });
+    if quests != player.quests
+        && let Some(player) = world.player_mut(id)
+    {
+        player.quests = quests;
+    }
+}

@@ -1,0 +1,86 @@
+//! The intents that scripts add: a world's own actions, and answers in a dialogue.
+
+use super::hooks::{self, Hook};
+use super::value::Value;
+use crate::content::{ArgumentKind, intent_function};
+use crate::ids::EntityId;
+use crate::mechanics::{reach, vitals};
+use crate::refusal::Refusal;
+use crate::world::World;
+use std::collections::BTreeMap;
+
+/// The script is called only with arguments that are as declared, and never with others.
+pub(crate) fn custom(
+    world: &mut World,
+    actor: EntityId,
+    name: &str,
+    given: &BTreeMap<String, Value>,
+) -> Result<(), Refusal> {
+    let content = world.content.clone();
+    let intent = content.scripting.intents.get(name).ok_or(Refusal::UnknownIntent)?;
+    let function = intent_function(name);
+    let script = world.scripts.defining(&function).ok_or(Refusal::UnknownIntent)?;
+    vitals::ensure_ready(world, actor, name)?;
+    let mut arguments = BTreeMap::new();
+    for (key, argument) in &intent.arguments {
+        match given.get(key).filter(|value| **value != Value::Nothing) {
+            Some(value) => {
+                drop(arguments.insert(key.clone(), checked(world, actor, &argument.kind, value)?))
+            }
+            None if argument.is_optional => {}
+            None => return Err(Refusal::InvalidArguments),
+        }
+    }
+    hooks::run(world, &script, &function, &[Value::Entity(actor), Value::Map(arguments)])?;
+    vitals::start_cooldown(world, actor, name, intent.cooldown_ticks);
+    Ok(())
+}
+
+fn checked(
+    world: &World,
+    actor: EntityId,
+    kind: &ArgumentKind,
+    value: &Value,
+) -> Result<Value, Refusal> {
+    let fits = match (kind, value) {
+        (ArgumentKind::Bool, Value::Bool(_)) => true,
+        (ArgumentKind::Int { min, max }, Value::Int(number)) => (min..=max).contains(&number),
+        (ArgumentKind::Text { max_chars }, Value::Text(text)) => {
+            text.chars().count() <= *max_chars as usize
+        }
+        (ArgumentKind::OneOf(words), Value::Text(text)) => words.contains(text),
+        (ArgumentKind::Entity, Value::Text(id)) => {
+            let id = id
+                .parse()
+                .ok()
+                .filter(|id: &EntityId| id.is_visible())
+                .ok_or(Refusal::InvalidTarget)?;
+            let is_near = world
+                .position(id)?
+                .is_within(world.content.limits.view_radius, world.position(actor)?);
+            return if is_near { Ok(Value::Entity(id)) } else { Err(Refusal::InvalidTarget) };
+        }
+        _ => false,
+    };
+    if fits { Ok(value.clone()) } else { Err(Refusal::InvalidArguments) }
+}
+
+/// Only a choice that was offered can be made, and only once.
+pub(crate) fn choose(
+    world: &mut World,
+    actor: EntityId,
+    speaker: EntityId,
+    index: i64,
+) -> Result<(), Refusal> {
+    let offered = world.player(actor)?.choices.as_ref().filter(|(asker, _)| *asker == speaker);
+    let choice = offered.and_then(|(_, choices)| choices.get(usize::try_from(index).ok()?));
+    let choice = choice.ok_or(Refusal::InvalidChoice)?.clone();
+    reach::ensure_at_hand(world, actor, speaker)?;
+    if let Some(player) = world.player_mut(actor) {
+        player.choices = None;
+    }
+    hooks::trigger(world, Hook::Choice, || {
+        vec![Value::Entity(actor), Value::Entity(speaker), Value::Text(choice)]
+    });
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! Scripts' values as JSON, and back.
+
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+use truetick_sim::content::{Content, Visibility};
+use truetick_sim::{Notes, Value};
+
+/// The codec lets nothing else through as an argument.
+pub(crate) fn for_sim(json: &Json) -> Value {
+    match json {
+        Json::Bool(flag) => Value::Bool(*flag),
+        Json::String(text) => Value::Text(text.clone()),
+        _ => json.as_i64().map_or(Value::Nothing, Value::Int),
+    }
+}
+
+pub(crate) fn json(value: &Value) -> Json {
+    match value {
+        Value::Nothing => Json::Null,
+        Value::Bool(flag) => (*flag).into(),
+        Value::Int(number) => (*number).into(),
+        Value::Text(text) => text.as_str().into(),
+        Value::Entity(id) => id.to_string().into(),
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Map(members) => members.iter().map(|(key, item)| (key, json(item))).collect(),
+    }
+}
+
+/// A variable that is not declared as a field never leaves the server.
+pub(crate) fn fields(
+    content: &Content,
+    notes: &Notes,
+    shown: Visibility,
+) -> BTreeMap<String, Json> {
+    let declared = notes
+        .variables
+        .iter()
+        .filter(|(name, _)| content.scripting.fields.get(*name) == Some(&shown));
+    declared.map(|(name, value)| (name.clone(), json(value))).collect()
+}
