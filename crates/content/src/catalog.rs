@@ -15,6 +15,8 @@ pub(crate) struct Kind {
 pub(crate) const BUILDINGS: Kind = Kind { table: "buildings", noun: "building" };
 pub(crate) const CREATURES: Kind = Kind { table: "creatures", noun: "creature" };
 pub(crate) const EFFECTS: Kind = Kind { table: "effects", noun: "effect" };
+pub(crate) const FIELDS: Kind = Kind { table: "fields", noun: "field" };
+pub(crate) const INTENTS: Kind = Kind { table: "intents", noun: "intent" };
 pub(crate) const ITEMS: Kind = Kind { table: "items", noun: "item" };
 pub(crate) const LOOT: Kind = Kind { table: "loot", noun: "loot table" };
 pub(crate) const NEEDS: Kind = Kind { table: "needs", noun: "need" };

@@ -5,7 +5,7 @@ use crate::catalog::{Catalog, ITEMS, SKILLS, ZONES};
 use crate::fields::Document;
 use crate::folder::{Folder, Source, has_extension};
 use crate::problems::{Place, Problems, Report};
-use crate::{player, settings, tables, zones};
+use crate::{player, scripts, settings, tables, zones};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -64,6 +64,7 @@ fn read(folder: &Folder, report: &Report) -> Option<(Content, Files, Files)> {
     let mut roots: Vec<_> = sound.map(|document| document.root(&catalog, report)).collect();
 
     let mut assets = Assets::collect(folder, report);
+    content.scripting.scripts = scripts::read(folder, report);
     settings::read(&mut roots[0], &mut content);
     let (maps, towns) = zones::read(&mut roots[0], folder, &mut assets, &mut content);
     tables::read(&mut roots, &mut content);

@@ -3,6 +3,7 @@
 use crate::catalog::{Catalog, QUESTS};
 use crate::player::slots_needed;
 use crate::problems::Report;
+use crate::scripts;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use truetick_sim::content::{Amount, Content, Objective, Quest, Role, Spawned};
 use truetick_sim::{ItemId, QuestId};
@@ -33,7 +34,8 @@ pub(super) fn check(content: &Content, catalog: &Catalog, report: &Report) {
             refuse(format!("it requires itself ({cycle})"), "remove one of these from `requires`");
         } else if !report.has_gaps() && !quest.requires.iter().any(|other| stuck.contains(other)) {
             for Amount { item, .. } in wanted.iter().filter(|a| !obtainable.contains(&a.item)) {
-                let help = "let a spawned resource, monster or shop, or an earlier quest, give it";
+                let help =
+                    "let a spawned resource, monster or shop, an earlier quest or a script give it";
                 refuse(format!("nothing gives `{item}`"), help);
             }
         }
@@ -71,17 +73,21 @@ fn play_through(content: &Content) -> (BTreeSet<&QuestId>, BTreeSet<&ItemId>) {
 
 fn items_in_the_world(content: &Content) -> BTreeSet<&ItemId> {
     let mut items: BTreeSet<_> = content.player.kit.iter().map(|amount| &amount.item).collect();
+    let mut creatures = BTreeSet::new();
     for spawn in content.zones.values().flat_map(|zone| &zone.spawns) {
         match &spawn.what {
             Spawned::Resource(id) => items.extend(content.resources.get(id).map(|r| &r.item)),
-            Spawned::Creature(id) => {
-                let Some(creature) = content.creatures.get(id) else { continue };
-                let loot = creature.loot.iter().filter(|_| creature.role == Role::Monster);
-                let drops = loot.filter_map(|loot| content.loot_tables.get(loot)).flatten();
-                items.extend(drops.map(|chance| &chance.item));
-                let shop = creature.shop.iter().filter_map(|shop| content.shops.get(shop));
-                items.extend(shop.flat_map(|shop| &shop.offers).map(|offer| &offer.item));
-            }
+            Spawned::Creature(id) => creatures.extend([id]),
+        }
+    }
+    items.extend(content.items.keys().filter(|id| scripts::any_names(content, id.as_str())));
+    for (id, creature) in &content.creatures {
+        if creatures.contains(id) || scripts::any_names(content, id.as_str()) {
+            let loot = creature.loot.iter().filter(|_| creature.role == Role::Monster);
+            let drops = loot.filter_map(|loot| content.loot_tables.get(loot)).flatten();
+            items.extend(drops.map(|chance| &chance.item));
+            let shop = creature.shop.iter().filter_map(|shop| content.shops.get(shop));
+            items.extend(shop.flat_map(|shop| &shop.offers).map(|offer| &offer.item));
         }
     }
     let lots = content.zones.values().flat_map(|zone| &zone.town.lots);

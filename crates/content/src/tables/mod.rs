@@ -3,7 +3,9 @@
 mod combat;
 mod finishable;
 mod goods;
+mod protocol;
 mod quests;
+mod replaced;
 pub(crate) mod town;
 
 pub(crate) use combat::{DEFAULT_DAMAGE_KIND, DEFAULT_RANGE};
@@ -28,6 +30,8 @@ const TABLES: &[(Kind, Reader)] = &[
     (QUESTS, quests::quest),
     (NEEDS, town::need),
     (BUILDINGS, town::building),
+    (INTENTS, protocol::intent),
+    (FIELDS, protocol::field),
 ];
 
 pub(crate) fn kinds() -> impl Iterator<Item = Kind> {
@@ -44,6 +48,7 @@ pub(crate) fn read(files: &mut [Table], content: &mut Content) {
             });
         }
     }
+    files.iter_mut().for_each(|file| replaced::read(file, &mut content.replacements));
 }
 
 /// The checks that need the whole world.
@@ -51,7 +56,7 @@ pub(crate) fn check(content: &Content, catalog: &Catalog, report: &Report) {
     finishable::check(content, catalog, report);
 }
 
-/// Cooldowns of skills, resources and consumables are kept in one table, by id.
+/// Cooldowns of skills, resources, consumables and intents are kept in one table, by id.
 fn check_own_cooldown(id: &str, table: &Table, others: &[Kind]) {
     for kind in others {
         if let Some(place) = table.value.catalog.place(*kind, id) {

@@ -3,6 +3,7 @@
 use crate::catalog::{CREATURES, ITEMS, QUESTS};
 use crate::fields::{Table, Value};
 use crate::problems::{quoted, suggest};
+use crate::scripts;
 use std::collections::BTreeSet;
 use truetick_sim::content::{Content, Objective, Quest, Role, Spawned};
 use truetick_sim::{CreatureId, ItemId, RegionId};
@@ -65,7 +66,9 @@ fn spawned_creature(value: &Value, content: &Content) -> Option<CreatureId> {
     let creature: CreatureId = value.reference(CREATURES)?;
     let wanted = Spawned::Creature(creature.clone());
     let mut spawns = content.zones.values().flat_map(|zone| &zone.spawns);
-    if !value.report.has_gaps() && !spawns.any(|spawn| spawn.what == wanted) {
+    let is_spawned =
+        spawns.any(|spawn| spawn.what == wanted) || scripts::any_names(content, creature.as_str());
+    if !value.report.has_gaps() && !is_spawned {
         let predicate = format!("names `{creature}`, which is spawned nowhere");
         value.refuse(predicate, "add a spawn for it, or the quest cannot be finished");
     }

@@ -1,0 +1,44 @@
+//! `[replaced.items]` and `[replaced.quests]`: what becomes of things that a patch takes away.
+
+use crate::catalog::{ITEMS, QUESTS, check_id};
+use crate::fields::{Table, Value};
+use std::collections::BTreeMap;
+use truetick_sim::ItemId;
+use truetick_sim::content::{QuestFate, Replacements};
+
+pub(super) fn read(file: &mut Table, replacements: &mut Replacements) {
+    file.section("replaced", |table| {
+        add_all(table.get("items"), item, &mut replacements.items);
+        add_all(table.get("quests"), quest, &mut replacements.quests);
+        Some(())
+    });
+}
+
+fn add_all<Id: Ord + for<'a> From<&'a str>, Fate>(
+    table: Option<Value>,
+    read: fn(&str, &Value) -> Option<Fate>,
+    fates: &mut BTreeMap<Id, Fate>,
+) {
+    for (id, value) in table.iter().flat_map(Value::entries) {
+        value.report.keep(check_id(id, &value.place()));
+        if read(id, &value).is_some_and(|fate| fates.insert(id.into(), fate).is_some()) {
+            value.refuse("is stated in another file too", "keep only one of the two");
+        }
+    }
+}
+
+fn item(id: &str, value: &Value) -> Option<Option<ItemId>> {
+    if let Some(place) = value.catalog.place(ITEMS, id) {
+        value.refuse(format!("is still defined at {place}"), "remove the item, or this line");
+    }
+    if value.is_false() { Some(None) } else { value.reference(ITEMS).map(Some) }
+}
+
+fn quest(id: &str, value: &Value) -> Option<QuestFate> {
+    let fate = value.choice(&[("forget", QuestFate::Forget), ("continue", QuestFate::Continue)])?;
+    if fate == QuestFate::Continue && value.catalog.place(QUESTS, id).is_none() {
+        value
+            .refuse("cannot continue, as there is no such quest", "write \"forget\", or define it");
+    }
+    Some(fate)
+}
