@@ -108,12 +108,23 @@ fn by_journal(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Resul
 /// Recovers the first zone or founds it, ready to tick. The world may be on older content than
 /// `content`: the caller then patches it.
 pub fn start(store: &mut impl Store, content: &Arc<Content>, now: u64) -> Result<(World, Route)> {
+    let recovered = recover(store, 0)?;
+    resume(store, recovered, content, now)
+}
+
+/// The half of [`start`] that writes, for a caller that first looks at what [`recover`] found.
+pub fn resume(
+    store: &mut impl Store,
+    recovered: Option<Recovered>,
+    content: &Arc<Content>,
+    now: u64,
+) -> Result<(World, Route)> {
     let fresh = || Recovered {
         saved: Saved::empty(content.start_zone.clone(), 0),
         content: None,
         route: Route::Fresh,
     };
-    let Recovered { saved, content: stored, route } = recover(store, 0)?.unwrap_or_else(fresh);
+    let Recovered { saved, content: stored, route } = recovered.unwrap_or_else(fresh);
     if !content.zones.contains_key(&saved.head.zone) {
         return Err(truetick_sim::UnknownZone(saved.head.zone).into());
     }

@@ -2,7 +2,7 @@
 
 use super::{Data, folder};
 use crate::server::{self, Settings, life};
-use clap::builder::NonEmptyStringValueParser;
+use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 use clap::{Parser, value_parser};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -16,6 +16,9 @@ pub(super) struct Args {
     /// The world folder. Without it, the starter world
     #[arg(env = "TRUETICK_WORLD")]
     world: Option<PathBuf>,
+    /// Patch the running world whenever a file in its folder is saved
+    #[arg(long, env = "TRUETICK_WATCH", requires = "world", value_parser = FalseyValueParser::new())]
+    watch: bool,
     /// Where players connect
     #[arg(long, env = "TRUETICK_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:3000")]
     listen: String,
@@ -35,7 +38,7 @@ pub(super) struct Args {
     /// Fix a new store's secret, for tests. Whoever knows it can foresee every roll
     #[arg(long, env = "TRUETICK_SEED")]
     seed: Option<u64>,
-    /// Opens /metrics to whoever gives it as a Bearer token
+    /// Opens /metrics and /api/admin/reload to whoever gives it as a Bearer token
     #[arg(long, env = "TRUETICK_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     admin_token: Option<String>,
     /// Threads that read and write sockets [default: one for each core]
@@ -57,6 +60,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let pack = folder::load(args.world.as_deref())?;
     let cores = || std::thread::available_parallelism().ok();
     let settings = Settings {
+        world: args.world,
+        watch: args.watch,
         listen: args.listen,
         life: (args.life_listen.as_deref() != Some("off")).then(|| life::Settings {
             is_required: args.life_listen.is_some(),

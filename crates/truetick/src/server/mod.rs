@@ -6,12 +6,14 @@
 //! | tick, and its I/O shards | read every socket, step, and write every socket once the tick is stored |
 //! | writer | commits ticks, loads characters, admits players |
 //! | keeper | checkpoints, pruning, and folding in SQLite's log |
+//! | reload | watches, loads and checks the world folder |
 //! | life, spectators | encode the Life stream, and serve it |
 
 mod http;
 mod keeper;
 pub(crate) mod life;
 mod metrics;
+mod patching;
 mod socket;
 mod status;
 mod system;
@@ -31,6 +33,9 @@ use truetick_zone::{HASHES_KEPT, History, Zone};
 const LAST_SPECTATOR_WAIT: Duration = Duration::from_millis(500);
 
 pub(crate) struct Settings {
+    /// `None` for the starter world.
+    pub world: Option<PathBuf>,
+    pub watch: bool,
     pub listen: String,
     pub life: Option<life::Settings>,
     pub data: PathBuf,
@@ -57,10 +62,16 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
     }
     let (listener, address) = listen(&settings.listen, "--listen")?;
     let life = settings.life.take().map(listen_for_spectators).transpose()?.flatten();
-    let (zone, hashes) = recover(&mut store, &pack)
+    let (mut zone, hashes) = recover(&mut store, &pack)
         .with_context(|| format!("cannot open {}", settings.data.display()))?;
 
-    let status = Arc::new(status::Status::new(hashes));
+    let content = pack.content.clone();
+    let status = Arc::new(status::Status::new(hashes, http::Edition::new(pack)));
+    let (mut patches, orders) = patching::Gate::new();
+    let first_patch = (zone.world().content().hash != content.hash).then(|| {
+        tracing::info!("the world folder has changed: its content takes over in the next tick");
+        patches.admit_checked(status.edition(), &mut zone)
+    });
     status.note_chronicle(zone.world().entity(Chronicle::id()));
     let life_address = life.as_ref().map(|(_, address, _)| *address);
     let start_life =
@@ -79,13 +90,14 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
     let writer_status = status.clone();
     spawn("writer", move || writer::run(store, &requests_in, &flushed_out, &writer_status))?;
 
-    let (world_name, zone_id) = (pack.content.name.clone(), zone.world().head().zone.clone());
+    let (world_name, zone_id) = (content.name.clone(), zone.world().head().zone.clone());
     let channels = tick_loop::Channels {
         arrivals: arrivals_in,
         requests: requests.clone(),
         flushed,
         checkpoints,
         life: feed,
+        patches,
     };
     let tick_loop = tick_loop::TickLoop::new(zone, channels, status.clone(), &settings)?;
     let (is_ticking, stopped_ticking) = tokio::sync::oneshot::channel::<()>();
@@ -94,22 +106,38 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
         tick_loop.run()
     })?;
 
+    let reloader = settings.world.map(|folder| patching::Reloader {
+        folder,
+        data: settings.data,
+        zone: zone_id.clone(),
+        orders,
+        status: status.clone(),
+    });
     let app = http::App::new(
-        pack,
         zone_id,
         status.clone(),
         http::Door { requests, arrivals },
         settings.admin_token,
         life_address.map(|address| address.port()),
+        reloader.map(|reloader| reloader.start(settings.watch)).transpose()?,
     );
-    println!("{world_name} is running. Play at http://{address} (clients: ws://{address}/ws)");
-    if let Some(life) = life_address {
-        println!("Watch the town at /town (spectators: ws://{life})");
-    }
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    let serve_http = async {
+        // Only the new folder's files are at hand, and nobody may see them before their tick.
+        if let Some(committed) = first_patch
+            && committed.await.is_err()
+        {
+            return Ok(());
+        }
+        println!("{world_name} is running. Play at http://{address} (clients: ws://{address}/ws)");
+        if let Some(life) = life_address {
+            println!("Watch the town at /town (spectators: ws://{life})");
+        }
+        axum::serve(listener, http::router(app)).await
+    };
     runtime.block_on(async {
         tokio::select! {
-            _ = axum::serve(listener, http::router(app)) => {}
+            _ = serve_http => {}
             _ = stopped_ticking => {}
             () = told_to_stop => tracing::info!("stopping"),
         }
@@ -150,9 +178,13 @@ fn listen_for_spectators(settings: life::Settings) -> anyhow::Result<Option<Life
 fn recover(
     store: &mut Sqlite,
     pack: &WorldPack,
-) -> truetick_store::Result<(Zone<socket::Socket>, truetick_zone::Hashes)> {
+) -> anyhow::Result<(Zone<socket::Socket>, truetick_zone::Hashes)> {
     let began = Instant::now();
-    let (world, route) = truetick_store::start(store, &pack.content, unix_seconds())?;
+    let recovered = truetick_store::recover(store, 0)?;
+    if let Some(recovered) = &recovered {
+        patching::check_start(store, recovered, &pack.content)?;
+    }
+    let (world, route) = truetick_store::resume(store, recovered, &pack.content, unix_seconds())?;
     let mut history = History::default();
     truetick_store::each_headline(store, &world, HASHES_KEPT, |tick, hash, news| {
         history.push(tick, hash, news)
@@ -168,12 +200,6 @@ fn recover(
              possessions and progress are whole, while positions and timers step back"
         ),
     }
-    let (hashes, is_outdated) =
-        (history.hashes().clone(), world.content().hash != pack.content.hash);
-    let mut zone = Zone::new(world, history);
-    if is_outdated {
-        tracing::info!("the world folder has changed: its content takes over in the next tick");
-        zone.patch(pack.content.clone());
-    }
-    Ok((zone, hashes))
+    let hashes = history.hashes().clone();
+    Ok((Zone::new(world, history), hashes))
 }

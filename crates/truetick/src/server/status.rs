@@ -1,6 +1,8 @@
 //! What the server's threads tell each other without a channel.
 
+use super::http::Edition;
 use super::metrics::Metrics;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 use tokio::sync::watch;
@@ -20,10 +22,11 @@ pub(super) struct Status {
     is_stopping: watch::Sender<bool>,
     /// As of the newest committed tick.
     chronicle: watch::Sender<Vec<Legend>>,
+    edition: watch::Sender<Arc<Edition>>,
 }
 
 impl Status {
-    pub(super) fn new(hashes: Hashes) -> Self {
+    pub(super) fn new(hashes: Hashes, edition: Arc<Edition>) -> Self {
         Self {
             hashes,
             metrics: Metrics::new(),
@@ -32,6 +35,7 @@ impl Status {
             is_store_failing: AtomicBool::new(false),
             is_stopping: watch::Sender::new(false),
             chronicle: watch::Sender::default(),
+            edition: watch::Sender::new(edition),
         }
     }
 
@@ -76,6 +80,15 @@ impl Status {
         if let Some(Detail::Chronicle(chronicle)) = entity.map(|entity| &*entity.detail) {
             self.chronicle.send_replace(chronicle.legends.clone());
         }
+    }
+
+    /// The world folder as of the newest committed tick.
+    pub(super) fn edition(&self) -> Arc<Edition> {
+        self.edition.borrow().clone()
+    }
+
+    pub(super) fn set_edition(&self, edition: Arc<Edition>) {
+        self.edition.send_replace(edition);
     }
 
     pub(super) fn legends(&self) -> Vec<Legend> {

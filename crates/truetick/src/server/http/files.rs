@@ -7,14 +7,32 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use flate2::{Compression, write::GzEncoder};
+use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::{Arc, OnceLock};
+use truetick_content::WorldPack;
 
 const PAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 
 type Name = Result<Path<String>, PathRejection>;
 
+/// One version of the world folder, as it is served.
+pub(in crate::server) struct Edition {
+    pub pack: WorldPack,
+    /// By zone, each made when first asked for.
+    maps: BTreeMap<String, OnceLock<Map>>,
+}
+
+impl Edition {
+    pub(in crate::server) fn new(pack: WorldPack) -> Arc<Self> {
+        let zones = pack.content.zones.keys();
+        let maps = zones.map(|zone| (zone.to_string(), OnceLock::new())).collect();
+        Arc::new(Self { pack, maps })
+    }
+}
+
 /// A map's layers shrink to a few hundredths.
-pub(super) struct Map {
+struct Map {
     plain: Bytes,
     gzipped: Bytes,
 }
@@ -46,7 +64,10 @@ pub(super) async fn page_file(name: Name) -> Result<Response, Failure> {
 
 pub(super) async fn asset(State(app): Shared, path: Name) -> Result<Response, Failure> {
     let Path(path) = path.map_err(|_| Failure::not_found())?;
-    Ok(typed(&path, app.pack.asset(&path).ok_or_else(Failure::not_found)?.to_vec()))
+    Ok(typed(
+        &path,
+        app.status.edition().pack.asset(&path).ok_or_else(Failure::not_found)?.to_vec(),
+    ))
 }
 
 pub(super) async fn map(
@@ -55,8 +76,9 @@ pub(super) async fn map(
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
     let Path(zone) = zone.map_err(|_| Failure::not_found())?;
+    let edition = app.status.edition();
     let (json, cache) =
-        app.pack.map_json(&zone).zip(app.maps.get(&zone)).ok_or_else(Failure::not_found)?;
+        edition.pack.map_json(&zone).zip(edition.maps.get(&zone)).ok_or_else(Failure::not_found)?;
     let map = cache.get_or_init(|| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
         let gzipped = encoder.write_all(json).and_then(|()| encoder.finish());

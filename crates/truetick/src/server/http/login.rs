@@ -74,7 +74,7 @@ async fn log_in(app: &App, wishes: Wishes) -> Result<Login, (u16, &'static str)>
         return Err(UNAVAILABLE);
     }
     // The zone decides this too, but by then a guest would have been stored for nothing.
-    if is_new && app.status.metrics.players.get() >= app.pack.content.limits.max_players.into() {
+    if is_new && app.status.metrics.players.get() >= app.content().limits.max_players.into() {
         return Err((close::UNAVAILABLE, "the server is full"));
     }
     let random = || {

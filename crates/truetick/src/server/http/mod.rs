@@ -1,64 +1,59 @@
 //! The HTTP routes. None of them reads the world: they answer from committed hashes and content.
 
+mod admin;
 mod files;
 mod login;
 mod public_content;
 pub(super) mod upgrade;
 
+pub(super) use files::Edition;
 pub(super) use login::{Door, MAX_LOGINS_UNDER_WAY};
 
+use super::patching::Reloads;
 use super::status::Status;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use tokio::sync::Semaphore;
-use truetick_content::WorldPack;
 use truetick_protocol::{Hash, PROTOCOL_VERSION, TICK_RATE};
+use truetick_sim::content::Content;
 use truetick_sim::{Legend, Tick, ZoneId};
 
 const DEFAULT_HISTORY: usize = 100;
 const MAX_HISTORY: usize = 1_000;
 
 pub(super) struct App {
-    pack: WorldPack,
     zone: ZoneId,
     status: Arc<Status>,
     door: Door,
     logins: Arc<Semaphore>,
     admin_token: Option<String>,
     life_port: Option<u16>,
-    /// By zone, each made when first asked for.
-    maps: BTreeMap<String, OnceLock<files::Map>>,
+    /// `None` for the starter world, which has no folder.
+    reloads: Option<Reloads>,
 }
 
 impl App {
     pub(super) fn new(
-        pack: WorldPack,
         zone: ZoneId,
         status: Arc<Status>,
         door: Door,
         admin_token: Option<String>,
         life_port: Option<u16>,
+        reloads: Option<Reloads>,
     ) -> Self {
-        let maps =
-            pack.content.zones.keys().map(|zone| (zone.to_string(), OnceLock::new())).collect();
-        Self {
-            pack,
-            zone,
-            status,
-            door,
-            logins: Arc::new(Semaphore::new(MAX_LOGINS_UNDER_WAY)),
-            admin_token,
-            life_port,
-            maps,
-        }
+        let logins = Arc::new(Semaphore::new(MAX_LOGINS_UNDER_WAY));
+        Self { zone, status, door, logins, admin_token, life_port, reloads }
+    }
+
+    fn content(&self) -> Arc<Content> {
+        self.status.edition().pack.content.clone()
     }
 }
 
@@ -68,13 +63,17 @@ pub(super) fn router(app: App) -> Router {
     Router::new()
         .route("/ws", get(login::connect))
         .route("/health", get(health))
-        .route("/metrics", get(metrics))
+        .route("/metrics", get(admin::metrics))
+        .route(
+            "/api/admin/reload",
+            post(admin::reload).fallback(async || Failure::use_method("POST")),
+        )
         .route("/client-config.json", get(client_config))
         .route("/api/manifest/current", get(current_manifest))
         .route("/api/manifest/history", get(manifest_history))
         .route(
             "/api/content",
-            get(async |State(app): Shared| Json(public_content::describe(&app.pack.content))),
+            get(async |State(app): Shared| Json(public_content::describe(&app.content()))),
         )
         .route("/api/chronicle", get(chronicle))
         .route("/api/maps/{zone}", get(files::map))
@@ -83,9 +82,7 @@ pub(super) fn router(app: App) -> Router {
         .route("/town", get(async || files::page("town.html")))
         .route("/app/{name}", get(files::page_file))
         .fallback(async || Failure::not_found())
-        .method_not_allowed_fallback(async || {
-            Failure(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "use GET".into())
-        })
+        .method_not_allowed_fallback(async || Failure::use_method("GET"))
         .layer(middleware::map_response(add_headers))
         .with_state(Arc::new(app))
 }
@@ -105,6 +102,10 @@ pub(super) struct Failure(StatusCode, &'static str, String);
 impl Failure {
     pub(super) fn not_found() -> Self {
         Self(StatusCode::NOT_FOUND, "not_found", "there is nothing at this path".into())
+    }
+
+    fn use_method(method: &str) -> Self {
+        Self(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", format!("use {method}"))
     }
 
     fn bad_request(message: impl Into<String>) -> Self {
@@ -143,34 +144,16 @@ async fn health(State(app): Shared) -> Result<Json<Value>, Failure> {
     Ok(Json(json!({ "status": "ok", "tickId": tick, "players": players })))
 }
 
-async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
-    let Some(expected) = &app.admin_token else {
-        return Err(Failure(
-            StatusCode::FORBIDDEN,
-            "closed",
-            "set TRUETICK_ADMIN_TOKEN to open this route".into(),
-        ));
-    };
-    if !is_token(bearer_token(&headers).as_deref(), expected) {
-        return Err(Failure(
-            StatusCode::UNAUTHORIZED,
-            "unauthorized",
-            "give the admin token as a Bearer token".into(),
-        ));
-    }
-    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Ok(([(header::CONTENT_TYPE, kind)], app.status.metrics.text()).into_response())
-}
-
 async fn client_config(State(app): Shared) -> Json<Value> {
+    let content = app.content();
     let mut config = json!({
-        "worldName": app.pack.content.name,
+        "worldName": content.name,
         "wsPath": "/ws",
         "protocolVersion": PROTOCOL_VERSION,
         "tickRate": TICK_RATE,
         "codecs": ["json", "binary"],
         "syncModes": ["snapshot", "relay"],
-        "contentHash": Hash(app.pack.content.hash),
+        "contentHash": Hash(content.hash),
         "startZone": app.zone,
     });
     if let Some(port) = app.life_port {

@@ -13,6 +13,8 @@ pub(super) type Frame = Bytes;
 #[derive(Default)]
 pub(super) struct Deltas {
     first: u64,
+    /// The first number since the stream last broke off.
+    origin: u64,
     frames: VecDeque<Frame>,
     bytes: usize,
 }
@@ -25,6 +27,11 @@ impl Deltas {
     /// `None` until it has been published.
     pub(super) fn get(&self, number: u64) -> Result<Option<Frame>, TooOld> {
         Ok(self.frames.get(number.checked_sub(self.first).ok_or(TooOld)? as usize).cloned())
+    }
+
+    /// Whether the stream has started over since this delta was due.
+    pub(super) fn broke_off_after(&self, number: u64) -> bool {
+        number < self.origin
     }
 
     fn end(&self) -> u64 {
@@ -70,7 +77,8 @@ impl Ring {
     /// Skips a number, so that every spectator finds a gap.
     pub(super) fn break_off(&self) {
         self.deltas.send_modify(|deltas| {
-            *deltas = Deltas { first: deltas.end() + 1, ..Deltas::default() }
+            let origin = deltas.end() + 1;
+            *deltas = Deltas { first: origin, origin, ..Deltas::default() }
         });
     }
 }

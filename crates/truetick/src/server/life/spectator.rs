@@ -107,7 +107,13 @@ impl Spectator {
         loop {
             self.listen()?;
             let delta = deltas.borrow_and_update().get(next_delta);
-            let delta = delta.map_err(|TooOld| (close::TOO_SLOW, "more than a minute behind"))?;
+            let delta = delta.map_err(|TooOld| {
+                if deltas.borrow().broke_off_after(next_delta) {
+                    (close::RESTARTING, "the world's content has changed")
+                } else {
+                    (close::TOO_SLOW, "more than a minute behind")
+                }
+            })?;
             let Pipe { stream, control, .. } = self.websocket.get_mut();
             if self.unsent.is_empty() {
                 if !control.is_empty() {

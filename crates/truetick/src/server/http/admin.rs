@@ -1,0 +1,60 @@
+//! The routes that need the admin token.
+
+use super::{App, Failure, Shared, bearer_token, is_token};
+use crate::server::patching::{NotReloaded, Reloaded};
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+use truetick_protocol::Hash;
+
+fn ensure_admin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
+    let Some(expected) = &app.admin_token else {
+        let message = "set TRUETICK_ADMIN_TOKEN to open this route";
+        return Err(Failure(StatusCode::FORBIDDEN, "closed", message.into()));
+    };
+    if !is_token(bearer_token(headers).as_deref(), expected) {
+        let message = "give the admin token as a Bearer token";
+        return Err(Failure(StatusCode::UNAUTHORIZED, "unauthorized", message.into()));
+    }
+    Ok(())
+}
+
+pub(super) async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
+    ensure_admin(&app, &headers)?;
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Ok(([(header::CONTENT_TYPE, kind)], app.status.metrics.text()).into_response())
+}
+
+pub(super) async fn reload(State(app): Shared, headers: HeaderMap) -> Result<Json<Value>, Failure> {
+    ensure_admin(&app, &headers)?;
+    let Some(reloads) = &app.reloads else {
+        let message = "this server runs the built-in starter world, which has no folder to reload: \
+                       make one with `truetick new DIR`, and serve that";
+        return Err(Failure(StatusCode::CONFLICT, "no_folder", message.into()));
+    };
+    let Reloaded { is_changed, tick, content_hash, warnings } = reloads.ask().await?;
+    Ok(Json(json!({
+        "changed": is_changed,
+        "tickId": tick,
+        "contentHash": Hash(content_hash),
+        "warnings": warnings,
+    })))
+}
+
+impl From<NotReloaded> for Failure {
+    fn from(reason: NotReloaded) -> Self {
+        let (status, code) = match reason {
+            NotReloaded::Problems(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_world"),
+            NotReloaded::ZoneGone(_) | NotReloaded::StillHeld(_) => {
+                (StatusCode::CONFLICT, "in_use")
+            }
+            NotReloaded::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            NotReloaded::Store(_) | NotReloaded::Stopped => {
+                (StatusCode::SERVICE_UNAVAILABLE, "unavailable")
+            }
+        };
+        Self(status, code, reason.to_string())
+    }
+}

@@ -1,0 +1,121 @@
+//! Who holds what a patch would take away.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use truetick_sim::content::Content;
+use truetick_sim::{Entity, EntityId, Orphan, Player, orphans};
+use truetick_store::{Error, Recovered, Store, Whereabouts, decode_character};
+
+const CHARACTERS_AT_A_TIME: usize = 1_000;
+const MAX_NAMED: usize = 5;
+
+/// For each thing, the names of its first holders, and of one more to show that there are others.
+#[derive(Debug, Default)]
+pub(in crate::server) struct Holders(BTreeMap<Orphan, BTreeMap<EntityId, String>>);
+
+impl Holders {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn add(&mut self, orphan: Orphan, id: EntityId, name: &str) {
+        let names = self.0.entry(orphan).or_default();
+        if names.len() <= MAX_NAMED {
+            names.insert(id, name.into());
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        for (orphan, names) in other.0 {
+            names.iter().for_each(|(id, name)| self.add(orphan.clone(), *id, name));
+        }
+    }
+
+    pub(super) fn check(&mut self, id: EntityId, player: &Player, content: &Content) {
+        orphans(player, content).into_iter().for_each(|orphan| self.add(orphan, id, &player.name));
+    }
+
+    pub(super) fn check_zone<'a>(
+        &mut self,
+        entities: impl Iterator<Item = (EntityId, &'a Entity)>,
+        content: &Content,
+    ) {
+        for (id, entity) in entities {
+            if let Some(player) = entity.detail.player() {
+                self.check(id, player, content);
+            }
+        }
+    }
+
+    pub(super) fn offline(store: &mut impl Store, content: &Content) -> Result<Self, Error> {
+        let (mut holders, mut next) = (Self::default(), EntityId::player(1));
+        while let rows @ [.., (last, _)] = &store.characters(next, CHARACTERS_AT_A_TIME)?[..] {
+            for (id, whereabouts) in rows {
+                let Whereabouts::Offline(bytes) = whereabouts else { continue };
+                match decode_character(*id, bytes) {
+                    Ok(character) => holders.check(*id, &character.player, content),
+                    // It cannot log in either, and must not block every patch for good.
+                    Err(error @ Error::Damaged(_)) => tracing::error!("{id} is unchecked: {error}"),
+                    Err(error) => return Err(error),
+                }
+            }
+            next = EntityId::player(last.number() + 1);
+        }
+        Ok(holders)
+    }
+}
+
+impl fmt::Display for Holders {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the world folder removes what characters still hold")?;
+        for (orphan, names) in &self.0 {
+            let named = names.iter().take(MAX_NAMED).map(|(id, name)| format!("{name} ({id})"));
+            let others = if names.len() > MAX_NAMED { " and others" } else { "" };
+            let who = named.collect::<Vec<_>>().join(", ") + others;
+            match orphan {
+                Orphan::Item(id) => write!(
+                    f,
+                    "\nthe item `{id}` is held by {who}\n  help: under `[replaced.items]` in \
+                     world.toml, write `{key} = \"another-item\"`, or `{key} = false` to destroy it",
+                    key = toml_key(id.as_str())
+                ),
+                Orphan::Quest(id) => write!(
+                    f,
+                    "\nthe quest `{id}` is under way for {who}\n  help: under `[replaced.quests]` \
+                     in world.toml, write `{key} = \"forget\"`",
+                    key = toml_key(id.as_str())
+                ),
+                Orphan::QuestStep(id) => write!(
+                    f,
+                    "\nthe quest `{id}` loses an objective, and is under way for {who}\n  help: \
+                     under `[replaced.quests]` in world.toml, write `{key} = \"continue\"` to go on \
+                     with its new objectives, or `{key} = \"forget\"` to have them start over",
+                    key = toml_key(id.as_str())
+                ),
+            }?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Holders {}
+
+fn toml_key(id: &str) -> String {
+    let is_bare = id.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '-' | '_'));
+    if is_bare { id.into() } else { format!("\"{id}\"") }
+}
+
+/// Writes nothing. After a recovery through the ledger the old content is unknown, so any folder
+/// counts as changed.
+pub(in crate::server) fn check_start(
+    store: &mut impl Store,
+    recovered: &Recovered,
+    content: &Content,
+) -> anyhow::Result<()> {
+    if recovered.content.as_ref().is_some_and(|stored| stored.hash == content.hash) {
+        return Ok(());
+    }
+    let mut holders = Holders::offline(store, content)?;
+    holders.check_zone(recovered.saved.entities.iter().map(|(id, entity)| (*id, entity)), content);
+    if holders.is_empty() { Ok(()) } else { Err(holders.into()) }
+}
