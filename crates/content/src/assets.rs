@@ -4,7 +4,7 @@ use crate::folder::{Folder, has_extension};
 use crate::problems::{Place, Report, quoted};
 use std::collections::BTreeMap;
 
-const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp"];
+pub(crate) const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp"];
 const MAX_TOTAL_BYTES: usize = 256 << 20;
 
 pub(crate) struct Assets<'a> {

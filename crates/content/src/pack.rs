@@ -70,6 +70,7 @@ fn read(folder: &Folder, report: &Report) -> Option<(Content, Files, Files)> {
     tables::read(&mut roots, &mut content);
     zones::found_towns(towns, &mut content, &catalog, report);
     player::read(&mut roots[0], &mut content);
+    scripts::check(&content, folder, &catalog, report);
     tables::check(&content, &catalog, report);
     roots.into_iter().for_each(|root| root.finish());
     Some((content, maps, assets.files))

@@ -88,6 +88,14 @@ impl Report {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
+    /// Takes over the problems of map objects that are left out, as warnings.
+    pub(crate) fn warn_of_skipped(&self, skipped: Self) {
+        self.warnings.borrow_mut().extend(skipped.warnings.into_inner());
+        for problem in skipped.problems.into_inner() {
+            self.warn(Problem { cause: format!("skipped: {}", problem.cause), ..problem });
+        }
+    }
+
     pub(crate) fn is_clean(&self) -> bool {
         self.problems.borrow().is_empty()
     }

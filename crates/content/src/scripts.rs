@@ -1,8 +1,11 @@
 //! The files under `scripts/`, and whether they agree with the rest of the content.
 
+use crate::catalog::{CREATURES, Catalog, EFFECTS, INTENTS, ITEMS, Kind, QUESTS};
 use crate::folder::{Folder, has_extension};
-use crate::problems::{Place, Report};
-use truetick_sim::content::{Content, Script};
+use crate::problems::{Place, Report, nearest};
+use std::collections::BTreeMap;
+use truetick_sim::content::{Content, Script, intent_function};
+use truetick_sim::{IdKind, ScriptProblem, check_script};
 
 const MAX_SCRIPTS: usize = 256;
 const MAX_SCRIPT_BYTES: usize = 256 << 10;
@@ -35,6 +38,89 @@ pub(crate) fn read(folder: &Folder, report: &Report) -> Vec<Script> {
         report.note_gap();
     }
     scripts
+}
+
+/// Each script compiles and names only what exists, and each intent has its one function.
+pub(crate) fn check(content: &Content, folder: &Folder, catalog: &Catalog, report: &Report) {
+    let mut handlers = BTreeMap::new();
+    for Script { path, source } in &content.scripting.scripts {
+        let at = |line| Place::line(&folder.shown(path), line);
+        let outline = check_script(source)
+            .map_err(|ScriptProblem { line, cause, help }| at(line).problem(cause, help));
+        let Some(outline) = report.keep(outline) else {
+            report.note_gap();
+            continue;
+        };
+        for (kind, id, line) in outline.ids {
+            report.keep(catalog.find::<String>(table_of(kind), &id, "this script", &at(line)));
+        }
+        for name in outline.functions.into_iter().filter(|name| name.starts_with("intent_")) {
+            let place = at(line_of_function(source, &name));
+            if let Some(first) = handlers.get(&name) {
+                let cause = format!("the function `{name}` is already defined at {first}");
+                report.add(place.problem(cause, "an intent has one function: remove the other"));
+            } else {
+                handlers.insert(name, place);
+            }
+        }
+    }
+    match_intents(content, handlers, catalog, report);
+}
+
+fn table_of(kind: IdKind) -> Kind {
+    match kind {
+        IdKind::Item => ITEMS,
+        IdKind::Creature => CREATURES,
+        IdKind::Effect => EFFECTS,
+        IdKind::Quest => QUESTS,
+    }
+}
+
+fn line_of_function(source: &str, name: &str) -> usize {
+    let defines = |line: &str| {
+        let code = line.split("//").next().unwrap_or_default();
+        let words: Vec<_> = code.split([' ', '\t', '(']).filter(|it| !it.is_empty()).collect();
+        words.windows(2).any(|pair| pair == ["fn", name])
+    };
+    source.lines().position(defines).map_or(1, |index| index + 1)
+}
+
+fn match_intents(
+    content: &Content,
+    mut handlers: BTreeMap<String, Place>,
+    catalog: &Catalog,
+    report: &Report,
+) {
+    let mut wanted = BTreeMap::new();
+    for id in content.scripting.intents.keys() {
+        let Some(place) = catalog.place(INTENTS, id) else { continue };
+        if let Some((other, _)) = wanted.insert(intent_function(id), (id, place)) {
+            let cause = format!("the intents `{other}` and `{id}` would share one function");
+            report.add(place.problem(cause, "rename one of the two"));
+        }
+    }
+    // The missing half of a pair may be in a file that could not be read.
+    if report.has_gaps() {
+        return;
+    }
+    wanted.retain(|function, _| handlers.remove(function).is_none());
+    for (name, place) in handlers {
+        let id = name.trim_start_matches("intent_");
+        let unhandled: Vec<_> = wanted.keys().map(|it| it.trim_start_matches("intent_")).collect();
+        let help = match nearest(id, &unhandled).map(intent_function) {
+            // A misspelt function is one problem, not one at each end.
+            Some(meant) => {
+                wanted.remove(&meant);
+                format!("did you mean `{meant}`?")
+            }
+            None => format!("add `[intents.{}]` to a file in content/", id.replace('_', "-")),
+        };
+        report.add(place.problem(format!("the function `{name}` belongs to no intent"), help));
+    }
+    for (function, (id, place)) in wanted {
+        let help = format!("write `fn {function}(player, arguments)` in a file in scripts/");
+        report.add(place.problem(format!("no script handles the intent `{id}`"), help));
+    }
 }
 
 /// Whether a script may give or spawn this. Any string counts, not only the argument of a call,

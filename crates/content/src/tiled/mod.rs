@@ -5,6 +5,7 @@ mod layers;
 mod names;
 mod node;
 mod object;
+mod references;
 mod shape;
 mod tile_data;
 mod tileset;
@@ -13,6 +14,7 @@ pub(crate) use collision::walls;
 pub(crate) use layers::{TileLayer, read};
 pub(crate) use names::Names;
 pub(crate) use object::Object;
+pub(crate) use references::{FileKind, references};
 pub(crate) use shape::Outline;
 pub(crate) use tileset::Tileset;
 

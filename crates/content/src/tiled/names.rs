@@ -21,6 +21,10 @@ pub(crate) struct Names {
     pub(crate) resource_property: String,
     pub(crate) count_property: String,
     pub(crate) above_property: String,
+    pub(crate) portal_class: String,
+    pub(crate) portal_zone_property: String,
+    pub(crate) portal_x_property: String,
+    pub(crate) portal_y_property: String,
 }
 
 impl Default for Names {
@@ -49,6 +53,10 @@ impl Names {
             resource_property: name("resource_property", "resource"),
             count_property: name("count_property", "count"),
             above_property: name("above_property", "above"),
+            portal_class: name("portal_class", "portal"),
+            portal_zone_property: name("portal_zone_property", "zone"),
+            portal_x_property: name("portal_x_property", "x"),
+            portal_y_property: name("portal_y_property", "y"),
         }
     }
 

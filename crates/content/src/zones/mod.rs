@@ -5,6 +5,7 @@ mod generate_town;
 mod map_json;
 mod objects;
 mod placements;
+mod portals;
 mod reach;
 mod town;
 
@@ -16,9 +17,11 @@ use crate::catalog::ZONES;
 use crate::fields::{Table, Value};
 use crate::folder::{Folder, resolve};
 use crate::pack::Files;
+use crate::problems::Report;
 use crate::tiled::{self, Names};
 use map_json::Drawing;
 use placements::Placements;
+use portals::{Origin, Portals};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use town::Draft;
@@ -54,7 +57,8 @@ pub(crate) fn read(
         }
     };
 
-    let mut reader = ZoneReader { folder, assets, names, seed: content.seed, towns: Vec::new() };
+    let (seed, portals) = (content.seed, Portals::default());
+    let mut reader = ZoneReader { folder, assets, names, seed, towns: Vec::new(), portals };
     let mut maps = BTreeMap::new();
     for (id, value) in zones.into_iter().take(MAX_ZONES) {
         let Some((zone, json)) = value.table(|table| reader.zone(id, table)) else {
@@ -64,6 +68,7 @@ pub(crate) fn read(
         content.zones.insert(id.into(), Arc::new(zone));
         maps.insert(id.into(), json);
     }
+    reader.portals.check(content, world.value.catalog, world.value.report);
     (maps, reader.towns)
 }
 
@@ -73,14 +78,19 @@ struct ZoneReader<'a, 'b> {
     names: Names,
     seed: u64,
     towns: Vec<(ZoneId, Draft)>,
+    portals: Portals,
 }
 
 impl ZoneReader<'_, '_> {
     fn zone(&mut self, id: &str, table: &mut Table) -> Option<(ZoneMap, Vec<u8>)> {
         let name = table.name(id);
         let mut placements = Placements::read(table);
+        let skips_bad_objects = table.flag("skip_bad_objects", false);
         let (walls, drawing) = match table.one_of(&["map", "generate"])? {
-            ("map", path) => self.tiled_ground(&path, &mut placements)?,
+            ("map", path) => {
+                let origin = Origin { zone: id, map_path: path.string()?, skips_bad_objects };
+                self.tiled_ground(&path, &origin, &mut placements)?
+            }
             (_, plan) => {
                 let walls = plan.table(|plan| generate::walls(plan, self.seed, id, &placements))?;
                 placements.start.get_or_insert((walls.bounds(), plan.place()));
@@ -93,17 +103,29 @@ impl ZoneReader<'_, '_> {
         Some((zone, json))
     }
 
-    fn tiled_ground(&mut self, path: &Value, placed: &mut Placements) -> Option<(Walls, Drawing)> {
+    fn tiled_ground(
+        &mut self,
+        path: &Value,
+        origin: &Origin,
+        placed: &mut Placements,
+    ) -> Option<(Walls, Drawing)> {
         let Value { catalog, report, .. } = path;
-        let map = tiled::read(self.folder, &resolve("", path.string()?), &path.place(), report)?;
+        let map = tiled::read(self.folder, &resolve("", origin.map_path), &path.place(), report)?;
         for (tileset, _) in &self.names.walkable_tiles {
             if !map.tilesets.iter().any(|known| known.name == *tileset) {
                 let predicate = format!("has no tileset `{tileset}`, which `walkable_tiles` names");
                 path.warn(predicate, "use the name that Tiled shows on the tileset's tab");
             }
         }
-        objects::place(&map, &self.names, catalog, report, placed);
+        let (skipped, stated) = (Report::default(), placed.stated());
+        let object_report = if origin.skips_bad_objects { &skipped } else { *report };
+        objects::place(&map, &self.names, catalog, object_report, placed);
+        self.portals.read(&map, origin, &self.names, object_report);
         let walls = report.keep(tiled::walls(&map, &self.names))?;
+        if origin.skips_bad_objects {
+            placed.remove_misplaced(stated, &walls, &skipped);
+        }
+        report.warn_of_skipped(skipped);
         Some((walls, Drawing::of(&map, &self.names, self.assets)))
     }
 }

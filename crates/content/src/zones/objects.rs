@@ -60,6 +60,7 @@ fn warn_of_slips(object: &Object, names: &Names, has_town: bool, report: &Report
     let Some(class) = &object.class else { return };
     let Names { start_class, region_class, spawn_class, collision_class, .. } = names;
     check("class", class.trim(), &[start_class, region_class, spawn_class, collision_class]);
+    check("class", class.trim(), &[&names.portal_class]);
     if has_town {
         check("class", class.trim(), &[&names.district_class, &names.building_class]);
     }
@@ -146,11 +147,15 @@ fn door(
 fn spawn(object: &Object, map: &Map, names: &Names, catalog: &Catalog) -> Result<Spawn, Problem> {
     let Object { name, properties, place, .. } = object;
     let Names { creature_property, resource_property, count_property, .. } = names;
-    let creature = |id| catalog.find(CREATURES, id, "this spawn", place).map(Spawned::Creature);
+    let creature =
+        |id: &str| catalog.find(CREATURES, id, "this spawn", place).map(Spawned::Creature);
     let what = match (properties.get(creature_property), properties.get(resource_property)) {
         (Some(id), None) => creature(id)?,
         (None, Some(id)) => Spawned::Resource(catalog.find(RESOURCES, id, "this spawn", place)?),
-        (None, None) if !name.is_empty() => creature(name)?,
+        // `Giant Rat` may name the creature `giant-rat`.
+        (None, None) if !name.is_empty() => creature(name).or_else(|unknown| {
+            creature(&id_from_name(&deunicode::deunicode(name))).map_err(|_| unknown)
+        })?,
         _ => {
             let help = format!("give it either `{creature_property}` or `{resource_property}`");
             return Err(place.problem("this spawn does not say what it spawns", help));

@@ -24,6 +24,14 @@ pub(super) struct Placements {
     pub(super) town: Option<Draft>,
 }
 
+/// How much of the placements came from `world.toml`. The map's own follow.
+#[derive(Clone, Copy)]
+pub(super) struct Stated {
+    start: bool,
+    regions: usize,
+    spawns: usize,
+}
+
 impl Placements {
     pub(super) fn read(zone: &mut Table) -> Self {
         Self {
@@ -72,6 +80,27 @@ impl Placements {
             regions,
             spawns,
             town: Default::default(),
+        }
+    }
+
+    /// Reports and removes what lies in a wall or off the map, but for what `stated` counts.
+    pub(super) fn remove_misplaced(&mut self, stated: Stated, walls: &Walls, report: &Report) {
+        let is_open =
+            |area, what, place: &Place| on_open_ground(area, what, place, walls, report).is_some();
+        self.start.take_if(|(area, place)| !stated.start && !is_open(*area, "the start", place));
+        let mut spawns = self.spawns.split_off(stated.spawns);
+        spawns.retain(|(spawn, place)| is_open(spawn.area, "the spawn", place));
+        self.spawns.extend(spawns);
+        let mut regions = self.regions.split_off(stated.regions);
+        regions.retain(|(it, place)| inside(it.area, "the region", place, walls, report).is_some());
+        self.regions.extend(regions);
+    }
+
+    pub(super) fn stated(&self) -> Stated {
+        Stated {
+            start: self.start.is_some(),
+            regions: self.regions.len(),
+            spawns: self.spawns.len(),
         }
     }
 

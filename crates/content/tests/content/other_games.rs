@@ -2,10 +2,11 @@
 //! them from `../shared/tiled` beside it, and pass with a note where that is absent.
 
 use crate::harness::zone;
+use crate::new_worlds::{load_new, start_zone};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
-use truetick_content::{check_map, load_dir};
+use truetick_content::{NewWorld, check_map, load_dir};
 use truetick_sim::content::Spawned;
 
 fn samples() -> Option<PathBuf> {
@@ -65,4 +66,32 @@ fn a_mana_world_map_gives_its_spawns_without_an_edit() {
     assert_eq!((&first.what, first.count), (&Spawned::Creature("12".into()), 10));
     assert_eq!(first.area, zone.walls.bounds());
     assert!(!zone.walls.blocks(zone.start.min.cell()));
+}
+
+#[test]
+fn every_orthogonal_map_becomes_a_world_with_a_walkable_start() {
+    for path in samples().map(maps_under).unwrap_or_default() {
+        match NewWorld::from_map(&path) {
+            Ok(world) => {
+                let pack = load_new(&world);
+                let zone = start_zone(&pack);
+                assert!(!zone.walls.blocks(zone.start.min.cell()), "{path:?}");
+                assert_eq!(zone.walls.blocked_count(), check_map(&path).unwrap().blocked_cells);
+            }
+            Err(problems) => assert!(problems.to_string().contains("`oblique`"), "{problems}"),
+        }
+    }
+}
+
+#[test]
+fn a_new_world_on_a_mana_world_map_has_its_monsters() {
+    let Some(folder) = samples() else { return };
+    let path = folder.join("mana-world/maps/008-1.tmx");
+    let (map, world) = (fs::read_to_string(&path).unwrap(), NewWorld::from_map(&path).unwrap());
+    assert_eq!(world.files["maps/008-1.tmx"], map.as_bytes());
+    let pack = load_new(&world);
+    let spawns = &start_zone(&pack).spawns;
+    assert_eq!(spawns.len(), map.matches("type=\"spawn\"").count());
+    assert_eq!((&spawns[0].what, spawns[0].count), (&Spawned::Creature("pinkflower".into()), 10));
+    assert_eq!(pack.content.creatures["pinkflower"].name, "Pink Flower");
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
-use truetick_content::WorldPack;
+use truetick_content::{NewWorld, WorldPack};
 
 #[derive(clap::Args)]
 pub(super) struct NewArgs {
@@ -12,6 +12,9 @@ pub(super) struct NewArgs {
     /// Make a town from this Life-Itself config.json, not a copy of the starter world
     #[arg(long, value_name = "FILE")]
     life_config: Option<PathBuf>,
+    /// Make a world on a copy of this Tiled map, with its tilesets, templates and images
+    #[arg(long, value_name = "FILE", conflicts_with = "life_config")]
+    map: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -30,21 +33,21 @@ pub(super) fn load(folder: Option<&Path>) -> anyhow::Result<WorldPack> {
     Ok(pack)
 }
 
-pub(super) fn new(NewArgs { dir, life_config }: &NewArgs) -> anyhow::Result<()> {
+pub(super) fn new(NewArgs { dir, life_config, map }: &NewArgs) -> anyhow::Result<()> {
     let is_free = fs::read_dir(dir).map_or(!dir.exists(), |mut entries| entries.next().is_none());
     ensure!(is_free, "{} exists and is not an empty folder", dir.display());
-    let town = life_config.as_deref().map(truetick_content::life_world).transpose()?;
-    let files: Vec<_> = match &town {
-        Some(town) => town.files.iter().map(|(name, text)| (*name, text.as_bytes())).collect(),
-        None => truetick_content::starter_files().collect(),
+    let world = match (map, life_config) {
+        (Some(map), _) => NewWorld::from_map(map)?,
+        (_, Some(config)) => NewWorld::from_town(truetick_content::life_world(config)?),
+        (None, None) => NewWorld::starter(),
     };
-    for (name, bytes) in files {
+    for (name, bytes) in &world.files {
         let path = dir.join(name);
         let written =
             fs::create_dir_all(path.parent().unwrap_or(dir)).and_then(|()| fs::write(&path, bytes));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
-    town.iter().flat_map(|town| &town.warnings).for_each(|warning| eprintln!("{warning}"));
+    world.warnings.iter().for_each(|warning| eprintln!("{warning}"));
     println!("Made {0}. Run it with: truetick serve {0}", dir.display());
     Ok(())
 }

@@ -286,3 +286,15 @@ fn a_port_that_was_asked_for_and_is_taken_stops_the_server() {
     let ran = crate::harness::run(&mut server.serve_command());
     assert!(!ran.succeeded && ran.stderr.contains("--life-listen"), "{ran:?}");
 }
+
+#[test]
+fn a_patch_has_spectators_start_over() {
+    let server = serve(BAKERY, &["--admin-token", "sesame"]);
+    let (mut spectator, town) = Spectator::join(&server);
+    spectator.ready();
+    server.write_world_file("world.toml", BAKERY.replace("width = 12", "width = 14"));
+    let answer = server.request("POST", "/api/admin/reload", &["Authorization: Bearer sesame"]);
+    assert_eq!(answer.json()["changed"], true);
+    assert_eq!(spectator.close_code(), close::RESTARTING);
+    assert_eq!((town.cells.len(), Spectator::join(&server).1.cells.len()), (12 * 12, 14 * 12));
+}

@@ -36,3 +36,31 @@ fn a_world_with_a_problem_neither_checks_nor_serves() {
     assert!(!server.path("data").exists());
     assert!(!run(&mut server.command(&["check", "nowhere"])).succeeded);
 }
+
+fn map(orientation: &str) -> String {
+    format!(
+        "<map orientation='{orientation}' width='3' height='1' tilewidth='16' tileheight='16'>\
+         <layer name='Collision' width='3' height='1'><data encoding='csv'>1,1,0</data></layer>\
+         </map>"
+    )
+}
+
+#[test]
+fn a_folder_made_on_a_map_serves_at_once_without_the_original() {
+    let server = Server::starter();
+    std::fs::write(server.path("isle.tmx"), map("orthogonal")).unwrap();
+    let made = run(&mut server.command(&["new", "world", "--map", "isle.tmx"]));
+    assert!(made.succeeded, "{made:?}");
+    std::fs::remove_file(server.path("isle.tmx")).unwrap();
+    assert!(server.path("world/schemas/world.schema.json").is_file());
+    assert_eq!(BareClient::join(&server.start(), "").me()["position"]["x"], 2.5);
+}
+
+#[test]
+fn a_map_that_is_refused_leaves_no_folder() {
+    let server = Server::starter();
+    std::fs::write(server.path("isle.tmx"), map("isometric")).unwrap();
+    let made = run(&mut server.command(&["new", "world", "--map", "isle.tmx"]));
+    assert!(!made.succeeded && made.stderr.contains("`isometric`"), "{made:?}");
+    assert!(!server.path("world").exists());
+}

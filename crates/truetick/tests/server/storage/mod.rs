@@ -5,6 +5,7 @@ mod fixtures;
 mod forensics;
 mod kills;
 mod market;
+mod patches;
 mod restarts;
 mod retention;
 mod stored;
