@@ -45,7 +45,7 @@ test("a tileset's margin and spacing, Tiled's flips and tall tiles are drawn", a
     return `<rect x="${x}" y="${y}" width="16" height="16" fill="${fill}"/>`;
   });
   const body = `<svg xmlns="http://www.w3.org/2000/svg" width="72" height="36">${quarters.join("")}</svg>`;
-  await page.route("**/assets/quarters.svg", (route) =>
+  await page.route("**/assets/quarters.svg?*", (route) =>
     route.fulfill({ body, contentType: "image/svg+xml" }),
   );
   const [flipX, flipY, diagonal] = [2 ** 31, 2 ** 30, 2 ** 29];

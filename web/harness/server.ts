@@ -1,9 +1,9 @@
 /** Runs the real server on a free port, with a data folder of its own. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -11,10 +11,19 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const BINARY = process.env.TRUETICK_BIN ?? join(ROOT, "target/debug/truetick");
 const START_TIMEOUT_MS = 60_000;
+const ADMIN_TOKEN = "a-token-for-the-web-tests";
 
+/** A small world with scripts. */
+export const POND = join(ROOT, "web/harness/pond");
+
+/** By path in the world folder. A new file's text is empty, and null deletes. */
+type Edits = Record<string, ((text: string) => string) | null>;
+
+/** With neither, the server runs its built-in world. */
 export interface ServerOptions {
-  /** Changes to a copy of the starter world, by path. Null deletes. Without them, the built-in one. */
-  edits?: Record<string, ((text: string) => string) | null>;
+  /** The world to copy. Default the starter. */
+  folder?: string;
+  edits?: Edits;
 }
 
 export class Server {
@@ -23,16 +32,30 @@ export class Server {
   private readonly folder = mkdtempSync(join(tmpdir(), "truetick-web-"));
   private readonly world: string[] = [];
 
-  constructor({ edits }: ServerOptions = {}) {
-    if (!edits) return;
+  constructor({ folder, edits }: ServerOptions = {}) {
+    if (!folder && !edits) return;
     const world = join(this.folder, "world");
-    cpSync(join(ROOT, "crates/content/starter"), world, { recursive: true });
+    cpSync(folder ?? join(ROOT, "crates/content/starter"), world, { recursive: true });
+    this.world = [world];
+    this.edit(edits ?? {});
+  }
+
+  /** Edits the running world, and gives the new content's hash. */
+  async patch(edits: Edits): Promise<string> {
+    this.edit(edits);
+    const headers = { Authorization: `Bearer ${ADMIN_TOKEN}` };
+    const response = await fetch(`${this.url}/api/admin/reload`, { method: "POST", headers });
+    if (!response.ok) throw new Error(`the patch was refused: ${await response.text()}`);
+    return (await response.json()).contentHash;
+  }
+
+  private edit(edits: Edits): void {
     for (const [name, edit] of Object.entries(edits)) {
-      const path = join(world, name);
-      if (edit) writeFileSync(path, edit(readFileSync(path, "utf8")));
+      const path = join(this.folder, "world", name);
+      mkdirSync(dirname(path), { recursive: true });
+      if (edit) writeFileSync(path, edit(existsSync(path) ? readFileSync(path, "utf8") : ""));
       else rmSync(path, { recursive: true });
     }
-    this.world = [world];
   }
 
   /** Starts it, or starts it again on the same port and data. */
@@ -48,6 +71,8 @@ export class Server {
       data,
       "--seed",
       "1",
+      "--admin-token",
+      ADMIN_TOKEN,
     ];
     const child = spawn(BINARY, ["serve", ...this.world, ...options]);
     this.process = child;

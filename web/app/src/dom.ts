@@ -41,10 +41,18 @@ export function setMeter(node: HTMLElement, value: number, most: number, text: s
   setText(node, text);
 }
 
+let edition = 0;
+
+/** Makes every `whenChanged` draw at its next call: any name or picture may be new. */
+export function redrawEverything(): void {
+  edition += 1;
+}
+
 /** Calls `draw` only when one of the values differs from the last call's. */
 export function whenChanged(draw: () => void): (...values: unknown[]) => void {
   let last: unknown[] | undefined;
-  return (...values) => {
+  return (...given) => {
+    const values = [edition, ...given];
     if (last?.length === values.length && last.every((old, index) => old === values[index])) return;
     last = values;
     draw();

@@ -50,6 +50,19 @@ export interface QuestInfo {
   objectives: { type: "kill" | "gather" | "talk" | "reach"; id: string; count: number }[];
 }
 
+export type ArgumentInfo = { optional: boolean } & (
+  | { type: "bool" | "entity" }
+  | { type: "int"; min: number; max: number }
+  | { type: "text"; maxChars: number }
+  | { type: "one_of"; values: string[] }
+);
+
+/** One of the world's own intents, for `game.custom`. */
+export interface IntentInfo {
+  cooldownTicks: number;
+  arguments: Record<string, ArgumentInfo>;
+}
+
 /** Times are in ticks and lengths in units. */
 export interface Content {
   contentHash: string;
@@ -67,6 +80,7 @@ export interface Content {
   creatures: Record<string, { name: string; kind: string; boss: boolean; radius: number }>;
   resources: Record<string, { name: string; item: string }>;
   quests: Record<string, QuestInfo>;
+  intents: Record<string, IntentInfo>;
 }
 
 export interface Tileset {

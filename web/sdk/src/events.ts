@@ -43,7 +43,7 @@ interface SessionEvents {
   catchup: [summary: Summary];
   /** The view was wrong, and a fresh snapshot has been asked for. */
   desync: [tickId: number];
-  /** `content` and `map` were replaced. */
+  /** `content` and `map` were replaced: the world was patched, or the player is in another zone. */
   world: [];
   /** The server refused a message that was no intent, such as a chat message. */
   fault: [fault: Fault];
@@ -63,6 +63,7 @@ const SERVER_EVENTS: Record<keyof ServerEvents, true> = {
   chat: true,
   item_received: true,
   dialogue: true,
+  custom: true,
   shop: true,
   quest_started: true,
   quest_progress: true,

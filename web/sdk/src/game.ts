@@ -4,6 +4,9 @@ import type { Deal, InteractionType, InventoryAction, Position, SubAction } from
 import { type ConnectOptions, Session } from "./session.js";
 import { toHundredths, toUnits, UNIT } from "./walk.js";
 
+/** Numbers are whole, and an entity is given by its id. */
+export type CustomArguments = Record<string, boolean | number | string | undefined>;
+
 /**
  * Joins the world at `server`, such as `http://localhost:3000`. Resolves when the first snapshot,
  * the content and the map have come. From then on the game reconnects by itself.
@@ -63,6 +66,17 @@ export class Game extends Session {
 
   interact(targetId: string, interactionType: InteractionType): Promise<Outcome> {
     return this.act({ action: "interact", data: { targetId, interactionType } });
+  }
+
+  /** Answers a `dialogue` event: `choice` is a place in its `choices`, from 0. */
+  choose(npcId: string, choice: number): Promise<Outcome> {
+    const data = { targetId: npcId, interactionType: "choose", choice } as const;
+    return this.act({ action: "interact", data });
+  }
+
+  /** One of the world's own intents, which `content.intents` lists. */
+  custom(name: string, values: CustomArguments = {}): Promise<Outcome> {
+    return this.act({ action: "custom", data: { name, arguments: values } });
   }
 
   /** Prices move, so give the one that the player saw as `maxPrice`. */

@@ -32,6 +32,7 @@ export class Prediction {
   /** The step at whose end the server's last position stands. */
   private knownStep = 0;
   private strideLength = 0;
+  private last: { tick: number; truth: Point } | undefined;
   private running: (Order & { firstTick: number }) | undefined;
   /** As many as there are unconfirmed moves, which the intent queue bounds. */
   private unconfirmed: Order[] = [];
@@ -101,6 +102,8 @@ export class Prediction {
     this.advance(nowMs);
     const before = this.exactPosition(nowMs);
     const truth = toHundredths(position);
+    if (this.wasStopped(tick, truth, strideLength)) this.running = undefined;
+    this.last = { tick, truth };
     this.strideLength = strideLength;
 
     const { running } = this;
@@ -127,6 +130,14 @@ export class Prediction {
     this.knownStep = Math.min(truthStep, this.step);
     if (running && isSamePoint(truth, running.target)) this.running = undefined;
     this.drift.add(minus(before, this.exactPosition(nowMs)), nowMs);
+  }
+
+  /** A patch or a teleport drops the order unannounced: the server stands where it could walk. */
+  private wasStopped(tick: number, truth: Point, strideLength: number): boolean {
+    const { running, last, walls } = this;
+    if (!running || !last || !walls || last.tick < running.firstTick || last.tick >= tick) return false;
+    const next = stride(walls, truth, running.target, Math.min(strideLength, this.strideLength));
+    return isSamePoint(truth, last.truth) && !isSamePoint(truth, next);
   }
 
   /** Whether the prediction has reached its last target, and the server will from `serverAt`. */

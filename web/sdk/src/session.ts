@@ -146,7 +146,7 @@ export class Session extends Emitter<GameEvents> {
     return this.interpolation.position(entity.id, nowMs) ?? entity.position;
   }
 
-  /** Until a skill, item or kind of resource is ready. It may be late but is never early. */
+  /** Until a skill, item, custom intent or kind of resource is ready. It is never early. */
   cooldownMs(id: string): number {
     return this.cooldowns.remainingMs(id, performance.now());
   }
@@ -167,8 +167,8 @@ export class Session extends Emitter<GameEvents> {
     const cast = this.castOf(action);
     const cooldownId = cast?.skillId ?? this.cooldownOf(action);
     if (cooldownId !== undefined) {
-      const ticks = cast ? this.content.skills[cast.skillId]?.cooldownTicks : undefined;
-      this.cooldowns.expect(intent.id, cooldownId, ticks ?? 1);
+      const known = this.content[action.action === "custom" ? "intents" : "skills"][cooldownId];
+      this.cooldowns.expect(intent.id, cooldownId, known?.cooldownTicks ?? 1);
     }
     if (this.status === "online") this.transmit(intent);
     if (cast) this.emit("cast", { ...cast, intentId: intent.id });
@@ -367,6 +367,7 @@ export class Session extends Emitter<GameEvents> {
   }
 
   private cooldownOf({ action, data }: Action): string | undefined {
+    if (action === "custom") return data.name;
     if (action === "interact" && data.interactionType === "gather") {
       return this.entities.get(data.targetId)?.templateId;
     }
@@ -383,7 +384,8 @@ export class Session extends Emitter<GameEvents> {
     try {
       const fetched = await Promise.all([fetchContent(this.server), fetchMap(this.server, zoneId)]);
       [this.content, this.map] = fetched;
-      this.loaded = { zoneId, contentHash };
+      // What was served may be another patch's than the snapshot's, and is then fetched again.
+      this.loaded = { zoneId, contentHash: this.content.contentHash };
       if (zoneId === this.view.zoneId) this.prediction.walls = this.map.walls;
       this.emit("world");
       this.finishOpening();

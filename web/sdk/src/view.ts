@@ -48,6 +48,7 @@ export class View {
     skills: [],
     owed: [],
     stats: { power: 0, armour: 0, critPercent: 0, moveSpeed: 0 },
+    fields: {},
   };
   world: Surroundings = {
     time: "",

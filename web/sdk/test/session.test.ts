@@ -10,7 +10,7 @@ import { type ClientMessage, connect, type ReconnectOptions, type Snapshot } fro
 import { reconnectDelayMs } from "../src/link.js";
 import { delta, entity, full, hashOf, truth, until } from "./samples.js";
 
-const CONTENT = { basicAttack: "strike", skills: { strike: { cooldownTicks: 8 } } };
+const CONTENT = { contentHash: hashOf(1), basicAttack: "strike", skills: { strike: { cooldownTicks: 8 } } };
 const MAP = { width: 40, height: 40, layers: [], walls: "" };
 const WELCOME = { playerId: "player-1", sessionToken: "secret", zoneId: "field", tickRate: 10 };
 
@@ -22,11 +22,11 @@ interface Peer {
 }
 
 async function join(t: TestContext, reconnect: ReconnectOptions = {}) {
+  const script = { closeWith: 0, content: CONTENT };
   const http = createServer(({ url }, response) => {
-    response.end(JSON.stringify(url === "/api/content" ? CONTENT : MAP));
+    response.end(JSON.stringify(url === "/api/content" ? script.content : MAP));
   });
   const peers: Peer[] = [];
-  const script = { closeWith: 0 };
   const send = (message: object) => peers.at(-1)?.socket.send(JSON.stringify(message));
   const snapshot = (fields: Snapshot) => send({ type: "snapshot", ...fields });
   new WebSocketServer({ server: http }).on("connection", (socket, { url = "", headers }) => {
@@ -82,6 +82,18 @@ test("an attack is shown at once and cancelled on refusal, and health waits for 
   assert.deepEqual(await answer, refusal);
   assert.deepEqual(seen, ["strike 1", "out_of_range 1"]);
   assert.deepEqual([game.cooldownMs("strike"), game.entities.get("npc-1")?.health], [0, 50]);
+});
+
+test("content is fetched until it is the snapshot's", async (t) => {
+  const { game, script, snapshot } = await join(t);
+  const seen: string[] = [];
+  game.on("world", () => {
+    seen.push(game.content.contentHash);
+    script.content = { ...CONTENT, contentHash: hashOf(2) };
+  });
+  snapshot({ ...full(2), contentHash: hashOf(2) });
+  await until(() => seen.length === 2);
+  assert.deepEqual(seen, [hashOf(1), hashOf(2)]);
 });
 
 test("a move to nowhere is neither sent nor predicted", async (t) => {

@@ -16,7 +16,7 @@ fn orientations(gid: u32) -> [String; 8] {
 #[test]
 fn a_collision_layer_blocks_in_any_case_and_when_hidden_and_is_never_drawn() {
     let hidden = csv_layer("My COLLISIONS", 3, 1, "7,0,0").replace("<layer", "<layer visible='0'");
-    let shown = csv_layer("collision", 3, 1, "0,7,0") + &csv_layer("Ground", 3, 1, "7,7,7");
+    let shown = csv_layer("collision", 3, 1, "0,7,0") + &*csv_layer("Ground", 3, 1, "7,7,7");
     let pack =
         load_map(&tmx(3, 1, &format!("<group visible='0'>{hidden}</group>{shown}"))).unwrap();
     assert_eq!(walls(&pack), "##.");
@@ -32,9 +32,9 @@ fn a_tile_property_blocks_in_all_orientations() {
         )
     };
     let tiles =
-        tile(0, "collides", true) + &tile(1, "collision", true) + &tile(2, "collides", false);
+        tile(0, "collides", true) + &*tile(1, "collision", true) + &*tile(2, "collides", false);
     let gids = format!("{},{},3,4", orientations(1).join(","), 1 << 28 | 2);
-    let map = tmx(11, 1, &(tileset(16, &tiles) + &csv_layer("Ground", 11, 1, &gids)));
+    let map = tmx(11, 1, &(tileset(16, &tiles) + &*csv_layer("Ground", 11, 1, &gids)));
     assert_eq!(walls(&load_map(&map).unwrap()), "#########..");
 }
 
@@ -54,7 +54,7 @@ fn a_collision_shape_turns_with_its_tile() {
     ];
     for (gid, expected) in orientations(1).iter().zip(expected) {
         let layer = csv_layer("Ground", 3, 3, &format!("0,0,0,0,0,0,{gid},0,0"));
-        let pack = load_map(&tmx(3, 3, &(tileset(48, shape) + &layer))).unwrap();
+        let pack = load_map(&tmx(3, 3, &(tileset(48, shape) + &*layer))).unwrap();
         assert_eq!(walls(&pack), expected, "gid {gid}");
     }
 }
@@ -67,7 +67,7 @@ fn a_shape_blocks_only_if_it_covers_the_centre() {
         )
     };
     let gids = [orientations(1), orientations(2)].concat().join(",");
-    let body = tileset(16, &(tile(0, 9) + &tile(1, 7))) + &csv_layer("Ground", 8, 2, &gids);
+    let body = tileset(16, &(tile(0, 9) + &*tile(1, 7))) + &*csv_layer("Ground", 8, 2, &gids);
     assert_eq!(walls(&load_map(&tmx(8, 2, &body)).unwrap()), "######## ........");
 }
 
@@ -85,7 +85,7 @@ fn objects_block_the_cells_whose_centres_they_cover() {
     ] {
         let objects =
             format!("<objectgroup><object type='collision' {object}</object></objectgroup>");
-        let pack = load_map(&tmx(4, 4, &(tileset(16, "") + &objects))).unwrap();
+        let pack = load_map(&tmx(4, 4, &(tileset(16, "") + &*objects))).unwrap();
         assert_eq!(walls(&pack), expected, "{object}");
     }
 }
@@ -103,7 +103,7 @@ fn the_world_renames_layers_and_lists_walkable_tiles() {
     let names = "[tiled]
         collision_layers = ['Solid']
         walkable_tiles = [{ tileset = 't', tile = 0 }]";
-    let layers = csv_layer("solid 2", 3, 1, "1,2,0") + &csv_layer("Collision", 3, 1, "0,0,2");
+    let layers = csv_layer("solid 2", 3, 1, "1,2,0") + &*csv_layer("Collision", 3, 1, "0,0,2");
     let map = tmx(3, 1, &(tileset(16, "") + &layers));
     let pack = load(&[("world.toml", &format!("{MAPPED}{names}")), ("maps/m", &map)]).unwrap();
     assert_eq!(walls(&pack), ".#.");

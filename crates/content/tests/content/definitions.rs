@@ -54,7 +54,7 @@ fn seconds_and_units_become_ticks_and_hundredths() {
 #[test]
 fn a_quest_is_turned_in_to_its_giver_unless_it_says_otherwise() {
     let quest = |id, more| format!("[quests.{id}]\ngiver='a'\nobjectives=[{{talk='a'}}]\n{more}\n");
-    let quests = quest("usual", "") + &quest("instant", "turn_in = false");
+    let quests = quest("usual", "") + &*quest("instant", "turn_in = false");
     let world = format!("{FIELD}spawns = [{{ creature = 'a' }}]\n[creatures.a]\n{quests}");
     let content = load_world(&world).unwrap().content;
     assert_eq!(content.quests["usual"].turn_in, Some("a".into()));

@@ -150,7 +150,7 @@ fn an_infinite_map_with_negative_chunks_equals_its_finite_twin() {
         };
         format!("<objectgroup>{}</objectgroup>", objects(left, top).map(xml).concat())
     };
-    let finite = tmx(3, 2, &(csv_layer("Collision", 3, 2, "1,0,0,0,0,1") + &objects_xml(0, 0)));
+    let finite = tmx(3, 2, &(csv_layer("Collision", 3, 2, "1,0,0,0,0,1") + &*objects_xml(0, 0)));
     let chunks = "<layer name='Collision'><data encoding='csv'>
         <chunk x='-2' y='-2' width='2' height='2'>0,0,0,1</chunk>
         <chunk x='0' y='0' width='2' height='2'>0,1,0,0</chunk></data></layer>";

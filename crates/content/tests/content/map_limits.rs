@@ -64,11 +64,11 @@ fn sizes_past_the_limits_are_refused() {
 
 #[test]
 fn nesting_past_the_limits_is_refused() {
-    let xml = |depth| tmx(1, 1, &("<group name='/>'>".repeat(depth) + &"</group>".repeat(depth)));
+    let xml = |depth| tmx(1, 1, &("<group name='/>'>".repeat(depth) + &*"</group>".repeat(depth)));
     load_map(&xml(16)).unwrap();
     assert_refused(load_map(&xml(17)), &["limit of 16"]);
     assert_refused(load_map(&xml(100_000)), &["limit of 64"]);
-    let groups = r#"{"type":"group","layers":["#.repeat(10_000) + &"]}".repeat(10_000);
+    let groups = r#"{"type":"group","layers":["#.repeat(10_000) + &*"]}".repeat(10_000);
     let json =
         format!(r#"{{"width":1,"height":1,"tilewidth":8,"tileheight":8,"layers":[{groups}]}}"#);
     assert_refused(load_map(&json), &["limit of 16"]);

@@ -24,7 +24,7 @@ fn world(settings: &str, objects: &str) -> Result<WorldPack, Problems> {
 #[test]
 fn sound_portals_give_one_warning_that_nobody_travels() {
     let portals = object("portal", &[("zone", "cave")])
-        + &object("portal", &[("zone", "009-1.tmx"), ("x", "0.5"), ("y", "0")])
+        + &*object("portal", &[("zone", "009-1.tmx"), ("x", "0.5"), ("y", "0")])
         + &object("portal", &[("x", "0"), ("y", "0")]);
     let warnings = world("", &portals).unwrap().warnings;
     assert!(matches!(&warnings[..], [only] if only.contains("cannot travel")), "{warnings:?}");
@@ -55,7 +55,7 @@ fn the_class_and_properties_can_be_renamed() {
 #[test]
 fn skipping_bad_objects_keeps_the_good_ones_and_spares_nothing_in_toml() {
     let objects = object("portal", &[("zone", "cove")])
-        + &object("spawn", &[("creature", "bat")])
+        + &*object("spawn", &[("creature", "bat")])
         + &object("region", &[])
         + "<object type='spawn' name='rat' x='24' y='8'/>"
         + &object("spawn", &[("creature", "rat"), ("count", "3")]);

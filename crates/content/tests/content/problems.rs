@@ -133,8 +133,8 @@ fn a_quest_that_cannot_be_finished_is_refused() {
         assert_refused(with_tables(&quest("q", objective, more)), &[cause]);
     }
     let gift = quest("gift", "talk = 'elder'", "reward_items = [{ item = 'gem' }]");
-    with_tables(&(quest("a", "gather = 'gem'", "") + &gift)).unwrap();
-    let too_many = quest("a", "gather = 'gem', count = 49", "") + &gift;
+    with_tables(&(quest("a", "gather = 'gem'", "") + &*gift)).unwrap();
+    let too_many = quest("a", "gather = 'gem', count = 49", "") + &*gift;
     assert_refused(with_tables(&too_many), &["25 slots"]);
 }
 
@@ -155,7 +155,7 @@ fn one_broken_file_is_not_echoed_by_those_that_refer_to_it() {
     ];
     assert_refused(load(&files), &["content/a.toml:2: "]);
     let no_map = PEOPLED.replace("generate = { width = 20, height = 10 }", "map = 'gone.tmx'");
-    let world = no_map + &quest("q", "reach = 'ruins'", "");
+    let world = no_map + &*quest("q", "reach = 'ruins'", "");
     assert_refused(load_world(&world), &["world.toml:3: `gone.tmx` does not exist"]);
 }
 

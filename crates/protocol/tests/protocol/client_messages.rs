@@ -31,11 +31,26 @@ fn interact() -> impl Strategy<Value = Action> {
             min_price,
         },
     );
-    (id(), select(&[Talk, Trade, Gather, Pickup]), of(deal), any::<bool>(), of(position()))
-        .prop_map(|(target_id, interaction_type, deal, is_buying, from)| {
+    let kinds = select(&[Talk, Trade, Gather, Pickup, Choose]);
+    (id(), kinds, of(deal), any::<(bool, i64)>(), of(position()))
+        .prop_map(|(target_id, interaction_type, deal, (is_buying, index), from)| {
+            let choice = (interaction_type == Choose).then_some(index);
             let (buy, sell) = if is_buying { (deal, None) } else { (None, deal) };
-            Action::Interact(Interact { target_id, interaction_type, buy, sell, from })
+            Action::Interact(Interact { target_id, interaction_type, buy, sell, choice, from })
         })
+}
+
+fn custom() -> impl Strategy<Value = Action> {
+    let value = prop_oneof![
+        any::<bool>().prop_map(|it| json!(it)),
+        any::<i64>().prop_map(|it| json!(it)),
+        ".{0,20}".prop_map(|it| json!(it)),
+    ];
+    (id(), proptest::collection::vec((id(), value), 0..=16), of(position())).prop_map(
+        |(name, arguments, from)| {
+            Action::Custom(Custom { name, arguments: arguments.into_iter().collect(), from })
+        },
+    )
 }
 
 fn action() -> impl Strategy<Value = Action> {
@@ -52,6 +67,7 @@ fn action() -> impl Strategy<Value = Action> {
             Action::UseSkill(UseSkill { skill_id, target_id, position, from: None })
         }),
         1 => interact(),
+        1 => custom(),
         1 => (sub_actions, id(), any::<(i64, Option<i64>)>()).prop_map(
             |(sub_action, item_id, (slot, quantity))| {
                 let target_slot = Some(slot);
@@ -112,4 +128,18 @@ fn a_price_limit_beside_the_deal_holds_too() {
         panic!("{message:?}")
     };
     assert_eq!(trade.buy.unwrap().max_price, Some(9));
+}
+
+#[test]
+fn custom_arguments_are_few_and_plain_and_a_choice_has_its_number() {
+    let many: serde_json::Map<_, _> = (0..17).map(|it| (format!("a{it}"), json!(1))).collect();
+    let unfit = [json!(1.5), json!([1]), json!({}), json!(u64::MAX), json!("x".repeat(501))];
+    let arguments = unfit.iter().map(|it| json!({ "a": it })).chain([json!(many), json!({ "": 1 })]);
+    let custom = |it| json!({ "action": "custom", "data": { "name": "dig", "arguments": it } });
+    let choose = json!({ "targetId": "npc-1", "interactionType": "choose" });
+    for payload in arguments.map(custom).chain([json!({ "action": "interact", "data": choose })]) {
+        let text = json!({ "type": "intent", "payload": payload }).to_string();
+        let fault = ClientMessage::from_json(text.as_bytes()).unwrap_err();
+        assert_eq!(fault.code, ErrorCode::Malformed, "{text}");
+    }
 }

@@ -114,7 +114,7 @@ fn wild_numbers_are_refused_in_binary_and_the_character_still_logs_in() {
 #[test]
 fn a_message_of_16_kib_is_read_and_a_larger_one_closes_with_1009() {
     let server = Server::world(FIELD).start();
-    let ping = |bytes: usize| r#"{"type":"ping"}"#.to_owned() + &" ".repeat(bytes - 15);
+    let ping = |bytes: usize| r#"{"type":"ping"}"#.to_owned() + " ".repeat(bytes - 15).as_str();
     for too_many in [(16 << 10) + 1, 1 << 20] {
         let mut client = BareClient::join(&server, "");
         client.send_text(&ping(16 << 10));

@@ -5,6 +5,7 @@
 mod areloria;
 mod bad_input;
 mod bare_client;
+mod bot;
 mod documentation;
 mod harness;
 mod http;
@@ -13,4 +14,5 @@ mod logins;
 mod playing;
 mod sockets;
 mod storage;
+mod tutorial;
 mod world_folders;

@@ -19,6 +19,8 @@ interface SpriteIndex {
   sprites: Record<string, SpriteEntry[]>;
 }
 
+type Sheet = SpriteIndex & { picture: HTMLImageElement };
+
 export interface Pose {
   direction: number;
   /** How many strides have been walked, or undefined when standing. */
@@ -46,28 +48,29 @@ const PLAIN_COLOURS: Record<string, string> = {
   resource: "#8fd694",
 };
 
-export async function loadImage(assetPath: string): Promise<HTMLImageElement | undefined> {
+/** A page never asks twice for an image at one address, so each patch has addresses of its own. */
+export async function loadImage(assetPath: string, contentHash: string): Promise<HTMLImageElement | undefined> {
   const image = new Image();
   return new Promise((resolve) => {
     image.onload = () => resolve(image);
     image.onerror = () => resolve(undefined);
-    image.src = `/assets/${assetPath.split("/").map(encodeURIComponent).join("/")}`;
+    image.src = `/assets/${assetPath.split("/").map(encodeURIComponent).join("/")}?content=${contentHash}`;
   });
 }
 
-export class Art {
-  private constructor(private readonly sheet?: SpriteIndex & { picture: HTMLImageElement }) {}
-
-  static async load(): Promise<Art> {
-    try {
-      const index: SpriteIndex = await (await fetch("/assets/art/sprites.json")).json();
-      const picture = await loadImage(`art/${index.image.toString()}`);
-      const isUsable = picture && index.sprites && index.pixelsPerUnit > 0;
-      return new Art(isUsable ? { ...index, picture } : undefined);
-    } catch {
-      return new Art();
-    }
+export async function loadSheet(contentHash: string): Promise<Sheet | undefined> {
+  try {
+    const index: SpriteIndex = await (await fetch("/assets/art/sprites.json")).json();
+    const picture = await loadImage(`art/${index.image.toString()}`, contentHash);
+    return picture && index.sprites && index.pixelsPerUnit > 0 ? { ...index, picture } : undefined;
+  } catch {
+    return undefined;
   }
+}
+
+export class Art {
+  /** A patch replaces the sheet. */
+  constructor(public sheet: Sheet | undefined) {}
 
   figure(entity: Entity): Figure {
     // Ids count up, so neighbours in time look different.

@@ -1,16 +1,18 @@
 /** The game page: joins, and connects the controls, the scene and the panels to the game. */
 import type { Game, Position } from "@truetick/sdk";
-import { byId } from "../dom.js";
-import { Art } from "./art.js";
+import { byId, redrawEverything } from "../dom.js";
+import { Art, loadSheet } from "./art.js";
 import { Bag } from "./hud/bag.js";
 import { Chat } from "./hud/chat.js";
+import { Dialogue } from "./hud/dialogue.js";
+import { IntentBar } from "./hud/intent-bar.js";
 import { Minimap } from "./hud/minimap.js";
 import { showNetworkStats } from "./hud/network-stats.js";
 import { Notices, showEnding } from "./hud/notices.js";
 import { Panels } from "./hud/panels.js";
 import { showQuests } from "./hud/quests.js";
 import { SkillBar } from "./hud/skill-bar.js";
-import { showTownsfolk } from "./hud/townsfolk.js";
+import { showShop } from "./hud/shop.js";
 import { showVitals } from "./hud/vitals.js";
 import { join } from "./join.js";
 import { listenToKeys, listenToPointer } from "./play/controls.js";
@@ -26,13 +28,23 @@ declare global {
   }
 }
 
+/** The world may be patched again while they load. */
+async function loadPictures(game: Game) {
+  for (;;) {
+    const { contentHash } = game.content;
+    const [terrain, sheet] = await Promise.all([Terrain.load(game.map, contentHash), loadSheet(contentHash)]);
+    if (terrain.map === game.map) return { terrain, sheet };
+  }
+}
+
 async function play(): Promise<void> {
-  const [game, art] = await Promise.all([join(), Art.load()]);
+  const game = await join();
   const notices = new Notices(game);
-  let terrain = await Terrain.load(game.map);
+  let { terrain, sheet } = await loadPictures(game);
+  const art = new Art(sheet);
   game.on("world", async () => {
-    const loaded = await Terrain.load(game.map);
-    if (loaded.map === game.map) terrain = loaded;
+    ({ terrain, sheet: art.sheet } = await loadPictures(game));
+    redrawEverything();
   });
 
   const canvas = byId<HTMLCanvasElement>("view");
@@ -42,14 +54,18 @@ async function play(): Promise<void> {
   const minimap = new Minimap(game, guide);
   const panels = new Panels();
   const skillBar = new SkillBar(game, art, pilot);
+  const intentBar = new IntentBar(game, pilot);
+  const dialogue = new Dialogue(game, art, pilot, panels);
   const chat = new Chat(game);
   const parts = [
     showVitals(game, art, pilot),
     showQuests(game, art, guide),
-    showTownsfolk(game, art, pilot, panels),
+    showShop(game, art, pilot, panels),
     showNetworkStats(game),
     new Bag(game, art, pilot),
     skillBar,
+    intentBar,
+    dialogue,
     notices,
   ];
   const refresh = () => {
@@ -61,16 +77,16 @@ async function play(): Promise<void> {
   game.on("tick", () => document.hidden && pilot.update());
   refresh();
 
-  listenToPointer(canvas, scene, pilot);
-  listenToKeys(game, pilot, skillBar, panels, chat);
+  listenToPointer(canvas, scene, pilot, intentBar);
+  listenToKeys(game, pilot, { skillBar, intentBar, dialogue, panels, chat });
   const frame = () => {
     requestAnimationFrame(frame);
     pilot.update();
     scene.draw(terrain);
     skillBar.animate();
+    intentBar.animate();
   };
   frame();
-  document.title = `${game.player.name} in ${game.content.name}`;
   document.body.classList.add("playing");
   window.truetick = { game, toScreen: (position) => scene.camera.toScreen(position) };
 }

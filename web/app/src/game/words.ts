@@ -26,6 +26,10 @@ const REFUSALS: Record<string, string> = {
   not_traded: "This shop does not deal in that",
   out_of_stock: "Sold out",
   price_changed: "The price has just changed",
+  unknown_intent: "That can no longer be done",
+  invalid_arguments: "That cannot be done there",
+  invalid_choice: "That answer is no longer open",
+  script_failed: "That went wrong in the world's script",
   rate_limited: "Too fast: wait a moment",
   queue_full: "The world is not answering",
 };
@@ -45,6 +49,27 @@ export const creatureName = (game: Game, id: string): string =>
 
 export const questName = (game: Game, id: string): string =>
   game.content.quests[id]?.name ?? sentenceCase(id);
+
+/** What a script's event has to say to the player, if anything. */
+export function messageOf(data: unknown): string | undefined {
+  const { text, message } = Object(data) as Record<string, unknown>;
+  return [text, message].find((it): it is string => typeof it === "string" && it !== "");
+}
+
+function valueText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(valueText).join(", ");
+  if (typeof value !== "object" || value === null) return String(value ?? "");
+  return Object.entries(value).map(([key, it]) => `${key} ${valueText(it)}`).join(", ");
+}
+
+/** A flag shows as its name while it is true, and what is empty does not show. */
+export function fieldTexts(fields: Record<string, unknown> = {}): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    if (typeof value === "boolean") return value ? [sentenceCase(name)] : [];
+    const text = valueText(value);
+    return text ? [`${sentenceCase(name)}: ${text}`] : [];
+  });
+}
 
 export function objectiveText(game: Game, { type, id }: QuestInfo["objectives"][number]): string {
   switch (type) {

@@ -34,6 +34,7 @@ const JSON_FIELDS: Record<number, keyof EntityPatch> = {
   14: "effects",
   15: "items",
   16: "interactions",
+  19: "fields",
 };
 
 interface Known {

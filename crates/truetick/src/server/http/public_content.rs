@@ -95,6 +95,22 @@ fn quest(it: &Quest) -> Value {
     })
 }
 
+fn argument(it: &Argument) -> Value {
+    let mut described = match &it.kind {
+        ArgumentKind::Bool => json!({ "type": "bool" }),
+        ArgumentKind::Int { min, max } => json!({ "type": "int", "min": min, "max": max }),
+        ArgumentKind::Text { max_chars } => json!({ "type": "text", "maxChars": max_chars }),
+        ArgumentKind::OneOf(values) => json!({ "type": "one_of", "values": values }),
+        ArgumentKind::Entity => json!({ "type": "entity" }),
+    };
+    described["optional"] = it.is_optional.into();
+    described
+}
+
+fn intent(it: &CustomIntent) -> Value {
+    json!({ "cooldownTicks": it.cooldown_ticks, "arguments": table(&it.arguments, |_, it| argument(it)) })
+}
+
 pub(super) fn describe(content: &Content) -> Value {
     let player = &content.player;
     json!({
@@ -114,5 +130,6 @@ pub(super) fn describe(content: &Content) -> Value {
         }),
         "resources": table(&content.resources, |_, it| json!({ "name": it.name, "item": it.item })),
         "quests": table(&content.quests, |_, it| quest(it)),
+        "intents": table(&content.scripting.intents, |_, it| intent(it)),
     })
 }

@@ -249,15 +249,52 @@ fn a_reload_amid_casts_may_remove_the_skill_and_a_running_effect() {
     let server = serve(&(MARKET.replace("[player]", "[player]\nskills = ['dash']") + skill));
     let mut ada = server.join(Options::new());
     let dash = || Action::UseSkill(UseSkill { skill_id: "dash".into(), ..UseSkill::default() });
-    let walking = ada.me().unwrap().traits.clone();
+    let walking = ada.view().own().stats.clone();
     succeed(&mut ada, |_| dash());
     assert_eq!(ada.me().unwrap().traits.effects, Some(vec!["rush".into()]));
+    assert_ne!(ada.view().own().stats, walking);
     std::thread::scope(|scope| {
         scope.spawn(|| patch(&server, MARKET));
         let reason = eventually("the skill to go", || act(&mut ada, dash()).reason);
         assert_eq!(reason, "unknown_skill");
     });
-    assert_eq!(ada.me().unwrap().traits.speed, walking.speed);
+    assert_eq!(ada.view().own().stats, walking);
     succeed(&mut ada, |ada| buy(ada, "gem", 1));
+    assert_history_is_sound(&server);
+}
+
+#[test]
+fn a_reload_may_delete_a_script_whose_intent_and_timer_are_in_use() {
+    let mining = |item: &str| {
+        format!(
+            r#"fn intent_dig(player, arguments) {{ after(player, 0, "find"); }}
+            fn on_timer(player, name, data) {{ give(player, "{item}", 1); after(player, 0, name); }}"#
+        )
+    };
+    let with_intent = format!("{MARKET}[intents.dig]");
+    let server = Server::world(&with_intent).flags(&["--admin-token", "sesame"]);
+    server.write_world_file("scripts/dig.rhai", mining("ore"));
+    let server = server.start();
+    let mut ada = server.join(Options::new());
+    let dig = || Action::Custom(Custom { name: "dig".into(), ..Custom::default() });
+    succeed(&mut ada, |_| dig());
+    ada.wait_until(PATIENCE, |ada| holdings(ada).contains_key("ore")).unwrap();
+
+    server.write_world_file("scripts/dig.rhai", "\nfn intent_dig(player, arguments) {");
+    assert_says(&refusal(&reload(&server, &with_intent), 422, "bad_world"), "scripts/dig.rhai:2");
+    server.write_world_file("scripts/dig.rhai", mining("gem"));
+    patch(&server, &with_intent);
+    ada.wait_until(PATIENCE, |ada| holdings(ada).contains_key("gem")).unwrap();
+
+    fs::remove_file(server.path("world/scripts/dig.rhai")).unwrap();
+    assert_says(&refusal(&reload(&server, &with_intent), 422, "bad_world"), "intent_dig");
+    std::thread::scope(|scope| {
+        scope.spawn(|| patch(&server, MARKET));
+        let reason = eventually("the intent to go", || act(&mut ada, dig()).reason);
+        assert_eq!(reason, "unknown_intent");
+    });
+    let found = holdings(&ada);
+    wait_ticks(&mut ada, 3);
+    assert_eq!(holdings(&ada), found);
     assert_history_is_sound(&server);
 }

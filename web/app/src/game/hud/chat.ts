@@ -1,6 +1,6 @@
 import type { Game } from "@truetick/sdk";
 import { byId, element } from "../../dom.js";
-import { refusalText } from "../words.js";
+import { messageOf, refusalText } from "../words.js";
 
 const MAX_LINES = 100;
 
@@ -15,6 +15,10 @@ export class Chat {
       this.add("", words("who", name), " ", words("", message)),
     );
     game.on("player_join", ({ name }) => this.add("faint", words("", name), " has arrived."));
+    game.on("custom", ({ data }) => {
+      const text = messageOf(data);
+      if (text) this.add("good", words("", text));
+    });
     game.on("fault", ({ code }) => this.add("faint", refusalText(code)));
 
     this.input.addEventListener("keydown", (event) => {

@@ -3,7 +3,7 @@ import { ConnectionError, type Game, type Summary } from "@truetick/sdk";
 import { button, byId, element, fill, setText } from "../../dom.js";
 import { distance } from "../../geometry.js";
 import { forgetCharacter } from "../join.js";
-import { questName, refusalText, sentenceCase } from "../words.js";
+import { messageOf, questName, refusalText, sentenceCase } from "../words.js";
 
 const MAX_TOASTS = 3;
 const TOAST_MS = 3500;
@@ -38,6 +38,12 @@ export class Notices {
       const killer = game.entities.get(killerId)?.name;
       if (targetId === game.player.id)
         setText(byId("killer"), killer ? `Slain by ${killer}. ` : "");
+    });
+    game.on("custom", ({ entityId, data }) => {
+      const text = messageOf(data);
+      // What is about someone else in sight shows over their head.
+      const isAboutOther = entityId !== game.player.id && game.entities.has(entityId);
+      if (text && !isAboutOther) this.toast("", text);
     });
     game.on("catchup", (summary) => this.showCatchup(summary));
     game.on("status", (status, cause) => {

@@ -3,7 +3,7 @@ import type { Entity, Game } from "@truetick/sdk";
 import { byId, element, fill, setMeter, setText, whenChanged } from "../../dom.js";
 import type { Art } from "../art.js";
 import { isFoe, type Pilot } from "../play/pilot.js";
-import { itemName, sentenceCase } from "../words.js";
+import { fieldTexts, itemName, sentenceCase } from "../words.js";
 
 export function showVitals(game: Game, art: Art, pilot: Pilot) {
   const effectNames = ({ effects = [] }: Entity) =>
@@ -21,6 +21,8 @@ export function showVitals(game: Game, art: Art, pilot: Pilot) {
     setMeter(byId("experience"), self.experience - floor, ceiling - floor, "");
     byId("experience").title = `${self.experience} / ${ceiling} experience`;
     fill(byId("effects"), ...effectNames(player).map((name) => element("span", "chip", name)));
+    const fields = fieldTexts({ ...player.fields, ...self.fields });
+    fill(byId("fields"), ...fields.map((text) => element("span", "chip", element("bdi", "", text))));
   });
 
   const drawPortrait = whenChanged(() => {
@@ -42,13 +44,19 @@ export function showVitals(game: Game, art: Art, pilot: Pilot) {
       target.remaining !== undefined && `${target.remaining} left`,
       ...(target.items ?? []).map(({ id, quantity }) => `${quantity} ${itemName(game, id)}`),
       ...effectNames(target),
+      ...fieldTexts(target.fields),
     ];
     setText(byId("target-notes"), notes.filter(Boolean).join(" · "));
   });
 
-  fill(byId("portrait"), art.portrait(game.player));
+  const drawIdentity = whenChanged(() => {
+    fill(byId("portrait"), art.portrait(game.player));
+    document.title = `${game.player.name} in ${game.content.name}`;
+  });
+
   return {
     refresh() {
+      drawIdentity();
       drawPlayer(game.player, game.self);
       drawPortrait(pilot.target?.id, pilot.target?.state === "depleted");
       drawTarget(pilot.target);

@@ -1,5 +1,7 @@
 import type { Game, Position } from "@truetick/sdk";
 import type { Chat } from "../hud/chat.js";
+import type { Dialogue } from "../hud/dialogue.js";
+import { INTENT_KEYS, type IntentBar } from "../hud/intent-bar.js";
 import type { Panels } from "../hud/panels.js";
 import type { SkillBar } from "../hud/skill-bar.js";
 import type { Scene } from "../scene/scene.js";
@@ -18,7 +20,16 @@ const DIRECTIONS: Record<string, Position> = {
 };
 const HOLD_MS = 250;
 
-export function listenToKeys(game: Game, pilot: Pilot, bar: SkillBar, panels: Panels, chat: Chat) {
+interface Hud {
+  skillBar: SkillBar;
+  intentBar: IntentBar;
+  dialogue: Dialogue;
+  panels: Panels;
+  chat: Chat;
+}
+
+export function listenToKeys(game: Game, pilot: Pilot, hud: Hud): void {
+  const { skillBar, intentBar, dialogue, panels, chat } = hud;
   const held = new Set<Position>();
   const steer = () => {
     const sum = (axis: "x" | "y") => [...held].reduce((total, it) => total + it[axis], 0);
@@ -27,15 +38,16 @@ export function listenToKeys(game: Game, pilot: Pilot, bar: SkillBar, panels: Pa
   const commands: Record<string, () => void> = {
     Space: () => pilot.useSkill(game.content.basicAttack),
     KeyE: () => pilot.engageNearest(),
-    KeyQ: () => bar.useItem(),
+    KeyQ: () => skillBar.useItem(),
     KeyT: () => pilot.targetNextFoe(),
     KeyB: () => panels.toggle("bag"),
     KeyL: () => panels.toggle("quest-log"),
     KeyH: () => panels.toggle("help"),
     KeyN: () => panels.toggle("network"),
     Enter: () => chat.focus(),
-    Escape: () => panels.closeAll() || pilot.clearTarget(),
+    Escape: () => intentBar.cancel() || panels.closeAll() || pilot.clearTarget(),
   };
+  for (const [index, key] of INTENT_KEYS.entries()) commands[`Key${key}`] = () => intentBar.useSlot(index);
 
   addEventListener("keydown", (event) => {
     const { code, target } = event;
@@ -51,7 +63,7 @@ export function listenToKeys(game: Game, pilot: Pilot, bar: SkillBar, panels: Pa
       steer();
     }
     if (event.repeat) return;
-    if (digit) bar.useSlot(Number(digit) - 1);
+    if (digit && !dialogue.choose(Number(digit) - 1)) skillBar.useSlot(Number(digit) - 1);
     commands[code]?.();
   });
   addEventListener("keyup", ({ code }) => {
@@ -71,7 +83,7 @@ export function listenToKeys(game: Game, pilot: Pilot, bar: SkillBar, panels: Pa
 }
 
 /** A click or a tap walks or acts. Held down, the player follows the pointer. */
-export function listenToPointer(canvas: HTMLCanvasElement, scene: Scene, pilot: Pilot): void {
+export function listenToPointer(canvas: HTMLCanvasElement, scene: Scene, pilot: Pilot, intentBar: IntentBar): void {
   let point: Position = { x: 0, y: 0 };
   let following: ReturnType<typeof setInterval> | undefined;
   const walk = () => pilot.walkTo(scene.camera.toWorld(point));
@@ -81,6 +93,7 @@ export function listenToPointer(canvas: HTMLCanvasElement, scene: Scene, pilot: 
     clearInterval(following);
     point = { x: event.clientX, y: event.clientY };
     const entity = scene.entityAt(point);
+    if (intentBar.aimAt(scene.camera.toWorld(point), entity)) return;
     if (entity) {
       pilot.engage(entity);
     } else {

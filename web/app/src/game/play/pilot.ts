@@ -5,11 +5,13 @@ import { Walker } from "./walker.js";
 
 type Errand = { targetId: string; isWaiting?: boolean } & (
   | { skillId: string }
-  | { interaction: InteractionType }
+  | { interaction: InteractionType; choice?: number }
 );
 
 const TARGETING_UNITS = 12;
 const NEARBY_UNITS = 6;
+/** No walk goes this far in a tick. */
+const TELEPORT_UNITS = 6;
 /** Walking well inside reach allows for a target that is moving too. */
 const APPROACH_SHARE = 0.7;
 /** An errand meets these by walking or waiting. */
@@ -48,10 +50,17 @@ export class Pilot {
       if (targetId === this.targetId) this.targetId = undefined;
     });
     game.on("tick", () => this.collectLoot());
-    // The server drops the order when a character dies or disconnects, and a key may still be held.
+    // The server drops the order at a disconnect, a death, a teleport and a patch, and a key may still be held.
     const steerAgain = () => this.steering && this.walker.steer(this.steering);
     game.on("status", (status) => status === "online" && steerAgain());
     game.on("respawn", ({ playerId }) => playerId === game.player.id && steerAgain());
+    game.on("change", ({ id, position }, before) => {
+      if (id !== game.player.id || distance(position, before.position) < TELEPORT_UNITS) return;
+      this.errand = undefined;
+      this.walker.forget();
+      steerAgain();
+    });
+    game.on("world", () => (this.walker.goal ? this.walker.walkTo(this.walker.goal) : steerAgain()));
   }
 
   get target(): Entity | undefined {
@@ -106,6 +115,12 @@ export class Pilot {
 
   interact(targetId: string, interaction: InteractionType): void {
     this.begin({ targetId, interaction });
+  }
+
+  /** Walks back to a speaker who is in sight but out of reach. */
+  choose(targetId: string, choice: number): void {
+    if (this.game.entities.has(targetId)) this.begin({ targetId, interaction: "choose", choice });
+    else this.report(this.game.choose(targetId, choice));
   }
 
   targetNextFoe(): void {
@@ -230,9 +245,7 @@ export class Pilot {
     const cooldownId = "skillId" in errand ? errand.skillId : (target.templateId ?? "");
     if (errand.isWaiting || game.cooldownMs(cooldownId) > 0) return;
     errand.isWaiting = true;
-    const { reason } = await ("skillId" in errand
-      ? game.attack(target.id, errand.skillId)
-      : game.interact(target.id, errand.interaction));
+    const { reason } = await this.send(errand);
     errand.isWaiting = false;
     if (this.errand !== errand || (reason && PASSING_REFUSALS.has(reason))) return;
 
@@ -249,6 +262,13 @@ export class Pilot {
     } else if (errand.interaction !== "gather") {
       this.errand = undefined;
     }
+  }
+
+  private send(errand: Errand): Promise<Outcome> {
+    const { game } = this;
+    if ("skillId" in errand) return game.attack(errand.targetId, errand.skillId);
+    if (errand.choice !== undefined) return game.choose(errand.targetId, errand.choice);
+    return game.interact(errand.targetId, errand.interaction);
   }
 
   private collectLoot(): void {

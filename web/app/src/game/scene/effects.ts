@@ -2,7 +2,7 @@
 import type { Cast, Game, Position } from "@truetick/sdk";
 import { disc, FONT, label, type Pen } from "../../canvas.js";
 import { between, distance } from "../../geometry.js";
-import { itemName } from "../words.js";
+import { itemName, messageOf } from "../words.js";
 import type { Camera } from "./camera.js";
 
 interface Timed {
@@ -61,13 +61,10 @@ export class Effects {
     game.on("item_received", ({ id, quantity }) => {
       this.float(game.player.id, `+${quantity} ${itemName(game, id)}`, "#ffe9a8", 14);
     });
-    game.on("chat", ({ playerId, message }) => {
-      const beganMs = performance.now();
-      const characters = [...message];
-      const isLong = characters.length > MAX_BUBBLE_CHARACTERS;
-      const text = isLong ? `${characters.slice(0, MAX_BUBBLE_CHARACTERS).join("")}…` : message;
-      const others = alive(this.bubbles, beganMs).filter((it) => it.entityId !== playerId);
-      this.bubbles = [...others, { entityId: playerId, text, beganMs, lastsMs: 6000 }];
+    game.on("chat", ({ playerId, message }) => this.speak(playerId, message));
+    game.on("custom", ({ entityId, data }) => {
+      const text = messageOf(data);
+      if (text && entityId !== game.player.id) this.speak(entityId, text);
     });
   }
 
@@ -100,6 +97,15 @@ export class Effects {
       label(pen, floater.text, at.x, at.y - 40 - share * 60, floater.colour, floater.size);
     }
     pen.globalAlpha = 1;
+  }
+
+  private speak(entityId: string, message: string): void {
+    const beganMs = performance.now();
+    const characters = [...message];
+    const isLong = characters.length > MAX_BUBBLE_CHARACTERS;
+    const text = isLong ? `${characters.slice(0, MAX_BUBBLE_CHARACTERS).join("")}…` : message;
+    const others = alive(this.bubbles, beganMs).filter((it) => it.entityId !== entityId);
+    this.bubbles = [...others, { entityId, text, beganMs, lastsMs: 6000 }];
   }
 
   private float(entityId: string, text: string, colour: string, size: number): void {

@@ -36,9 +36,9 @@ export class Terrain {
     this.isPlain = map.layers.length === 0 || !map.tilesets.every((set) => images.get(set));
   }
 
-  static async load(map: ZoneMap): Promise<Terrain> {
+  static async load(map: ZoneMap, contentHash: string): Promise<Terrain> {
     const load = async (set: Tileset) =>
-      [set, set.image && set.columns > 0 ? await loadImage(set.image) : undefined] as const;
+      [set, set.image && set.columns > 0 ? await loadImage(set.image, contentHash) : undefined] as const;
     return new Terrain(map, new Map(await Promise.all(map.tilesets.map(load))));
   }
 

@@ -1,4 +1,4 @@
-/** Dialogue and shops. Both close when the player walks away. */
+/** A shop, which closes when the player walks away. */
 import type { Game, Outcome, ShopOffer } from "@truetick/sdk";
 import { button, byId, element, fill, setText, whenChanged } from "../../dom.js";
 import { distance } from "../../geometry.js";
@@ -6,25 +6,14 @@ import type { Art } from "../art.js";
 import type { Pilot } from "../play/pilot.js";
 import { itemName } from "../words.js";
 import { gearText } from "./bag.js";
+import { EARSHOT_UNITS } from "./dialogue.js";
 import type { Panels } from "./panels.js";
 
-const EARSHOT_UNITS = 3;
 const GOLD = "gold";
 
-export function showTownsfolk(game: Game, art: Art, pilot: Pilot, panels: Panels) {
+export function showShop(game: Game, art: Art, pilot: Pilot, panels: Panels) {
   let npcId = "";
   let offers: ShopOffer[] = [];
-
-  game.on("dialogue", (dialogue) => {
-    npcId = dialogue.npcId;
-    const speaker = game.entities.get(npcId);
-    fill(byId("speaker-portrait"), speaker && art.portrait(speaker));
-    setText(byId("speaker"), dialogue.name);
-    setText(byId("speech"), dialogue.text);
-    byId("trade").hidden = !speaker?.interactions?.includes("trade");
-    panels.open("dialogue");
-  });
-  byId("trade").addEventListener("click", () => pilot.interact(npcId, "trade"));
 
   game.on("shop", (shop) => {
     ({ npcId, offers } = shop);
@@ -32,6 +21,7 @@ export function showTownsfolk(game: Game, art: Art, pilot: Pilot, panels: Panels
     refresh();
     if (!panels.isOpen("shop")) panels.open("shop");
   });
+  game.on("world", () => panels.isOpen("shop") && game.interact(npcId, "trade"));
 
   async function deal(answer: Promise<Outcome>): Promise<void> {
     const { reason } = await pilot.report(answer);
@@ -83,10 +73,7 @@ export function showTownsfolk(game: Game, art: Art, pilot: Pilot, panels: Panels
     drawShop(offers, game.self.inventory, game.self.gold);
     const npc = game.entities.get(npcId);
     const gap = npc ? distance(npc.position, game.player.position) : Number.POSITIVE_INFINITY;
-    if (gap > game.content.interactRange + EARSHOT_UNITS) {
-      panels.close("dialogue");
-      panels.close("shop");
-    }
+    if (gap > game.content.interactRange + EARSHOT_UNITS) panels.close("shop");
   }
 
   return { refresh };
