@@ -9,6 +9,7 @@ use crate::{player, scripts, settings, tables, zones};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
+use truetick_sim::RULES_VERSION;
 use truetick_sim::content::Content;
 
 const WORLD_FILE: &str = "world.toml";
@@ -34,6 +35,28 @@ impl WorldPack {
     /// A tileset's image or a file under `art/`, by its path inside the world folder.
     pub fn asset(&self, path: &str) -> Option<&[u8]> {
         self.assets.get(path).map(Vec::as_slice)
+    }
+
+    /// For another process with the same rules. It is no format for storage.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let parts = (RULES_VERSION, &*self.content, &self.warnings, &self.maps, &self.assets);
+        postcard::to_extend(&parts, Vec::new()).expect("plain data serialises into memory")
+    }
+
+    /// `None` when the bytes are damaged, or were written under other rules.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (version, rest): (u32, _) = postcard::take_from_bytes(bytes).ok()?;
+        let rest = (version == RULES_VERSION).then_some(rest)?;
+        let (mut content, warnings, maps, assets): (Content, _, _, _) =
+            postcard::from_bytes(rest).ok()?;
+        let stated = std::mem::take(&mut content.hash);
+        content.hash = hash(&content, [&maps, &assets]);
+        (content.hash == stated).then(|| Self {
+            content: Arc::new(content),
+            warnings,
+            maps,
+            assets,
+        })
     }
 }
 

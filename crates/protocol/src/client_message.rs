@@ -1,5 +1,6 @@
 //! What a client sends.
 
+use crate::trade::Trade;
 use crate::values::Position;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,6 +62,8 @@ pub enum Action {
     Inventory(Inventory),
     /// One of the world's own intents, which a script handles.
     Custom(Custom),
+    /// Trade with another player.
+    Trade(Trade),
 }
 
 /// The server walks the character straight toward a position, sliding along walls.
@@ -229,6 +232,13 @@ pub struct Chat {
     /// `local`, the default, reaches those who see the speaker.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
+}
+
+impl Chat {
+    /// Whether it is for those who see the speaker.
+    pub fn is_local(&self) -> bool {
+        self.channel.as_deref().is_none_or(|channel| channel == "local")
+    }
 }
 
 /// The last snapshot that a client saw.

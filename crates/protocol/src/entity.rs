@@ -99,7 +99,9 @@ impl Group {
 }
 
 /// Tells `null` from absence.
-fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Option<T>, D::Error> {
+pub(crate) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(from).map(Some)
 }
 
@@ -174,7 +176,7 @@ macro_rules! traits {
 
 traits! {
     always {
-        /// `player`; `monster`, `dummy` or `townsfolk`; `loot` or `resource`.
+        /// `player`; `monster`, `dummy` or `townsfolk`; `loot`, `resource` or `portal`.
         3 kind,
         /// Text for people. It may contain anything.
         4 name,
@@ -210,5 +212,11 @@ traits! {
         18 status: String,
         /// The public fields that the world's scripts have set, when there are any.
         19 fields: BTreeMap<String, serde_json::Value>,
+        /// Of portals: the zone that it leads to.
+        20 destination: String,
+        /// Of portals: how many tiles it covers along x, with `position` in the middle.
+        21 width: u32,
+        /// Of portals: likewise along y.
+        22 height: u32,
     }
 }

@@ -49,6 +49,8 @@ pub enum Event {
     QuestProgress { quest_id: String, objective_index: u32, current: u32, target: u32 },
     /// The viewer completed a quest.
     QuestCompleted { quest_id: String },
+    /// A trade with another player is over, or an invitation to one was declined. Private.
+    TradeEnded { partner_id: String, reason: String },
     /// An event from a later version.
     #[serde(untagged)]
     #[schemars(skip)]

@@ -2,6 +2,7 @@
 
 use crate::client_message::*;
 use crate::server_message::{ErrorCode, Fault};
+use crate::trade::{MAX_TRADE_LINES, Trade, TradeStep};
 use crate::{MAX_CHAT_CHARS, MAX_ID_BYTES};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -117,6 +118,24 @@ fn chat(chat: Chat) -> Result<Chat, Fault> {
     }
 }
 
+fn trade(trade: Trade) -> Result<Trade, Fault> {
+    let lines = trade.items.as_deref().unwrap_or_default();
+    trade.target_id.iter().try_for_each(|id| check_id(id, "targetId"))?;
+    lines.iter().try_for_each(|line| check_id(&line.item_id, "itemId"))?;
+    match trade.sub_action {
+        TradeStep::Invite | TradeStep::Accept | TradeStep::Decline if trade.target_id.is_none() => {
+            Err(Fault::malformed("inviting, accepting and declining need targetId"))
+        }
+        TradeStep::Confirm if trade.revision.is_none() => {
+            Err(Fault::malformed("confirming needs revision"))
+        }
+        _ if lines.len() > MAX_TRADE_LINES => {
+            Err(Fault::malformed(format_args!("items has at most {MAX_TRADE_LINES} lines")))
+        }
+        _ => Ok(trade),
+    }
+}
+
 fn action(name: &Value, mut data: Value) -> Result<Action, Fault> {
     const AT: &str = "payload.data";
     let check = |id: Option<&String>, name| id.map_or(Ok(()), |id| check_id(id, name));
@@ -179,6 +198,7 @@ fn action(name: &Value, mut data: Value) -> Result<Action, Fault> {
             }
             Action::Inventory(inventory)
         }
+        Some("trade") => Action::Trade(trade(parse(data, AT)?)?),
         Some(other) => return Err(Fault::unknown("action", other)),
         None => return Err(Fault::malformed("payload.action must be a string")),
     })

@@ -1,22 +1,31 @@
 //! What only a character's owner sees, and the world around it.
 
-use crate::entity::ItemAmount;
+use crate::entity::{ItemAmount, present};
+use crate::trade::{OpenTrade, TradeInvitation};
 use crate::values::Hundredths;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 macro_rules! own {
-    ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
+    (
+        always { $($(#[$doc:meta])* $field:ident: $type:ty,)* }
+        sometimes { $($(#[$rare_doc:meta])* $rare:ident: $rare_type:ty,)* }
+    ) => {
         /// A snapshot's `self`.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct Own {
             $($(#[$doc])* pub $field: $type,)*
+            $(
+                $(#[$rare_doc])*
+                #[serde(default, skip_serializing_if = "Option::is_none")]
+                pub $rare: Option<$rare_type>,
+            )*
         }
 
-        /// A delta's `self`. A present field replaces the old one whole.
+        /// A delta's `self`. A present field replaces the old one whole, and `null` deletes it.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
@@ -26,43 +35,60 @@ macro_rules! own {
                 #[serde(default, skip_serializing_if = "Option::is_none")]
                 pub $field: Option<$type>,
             )*
+            $(
+                $(#[$rare_doc])*
+                #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+                pub $rare: Option<Option<$rare_type>>,
+            )*
         }
 
         impl Own {
             /// Folds a delta's patch in.
             pub fn apply(&mut self, patch: &OwnPatch) {
                 $(if let Some(value) = &patch.$field { self.$field.clone_from(value); })*
+                $(if let Some(value) = &patch.$rare { self.$rare.clone_from(value); })*
             }
 
             /// The patch that turns `old` into this.
             pub fn changes_since(&self, old: &Self) -> OwnPatch {
-                OwnPatch { $($field: (self.$field != old.$field).then(|| self.$field.clone()),)* }
+                OwnPatch {
+                    $($field: (self.$field != old.$field).then(|| self.$field.clone()),)*
+                    $($rare: (self.$rare != old.$rare).then(|| self.$rare.clone()),)*
+                }
             }
         }
     };
 }
 
 own! {
-    /// The bag's stacks, by slot.
-    inventory: Vec<InventoryStack>,
-    /// What is worn, by slot. It is not in the bag meanwhile.
-    equipment: BTreeMap<String, WornItem>,
-    /// The purse.
-    gold: u64,
-    /// In total.
-    experience: u64,
-    /// The tick at which each skill, item or resource is ready again. Ready ones are left out.
-    cooldowns: BTreeMap<String, u64>,
-    /// Started and completed quests, by id.
-    quests: Vec<QuestEntry>,
-    /// The skills known, the basic attack first.
-    skills: Vec<String>,
-    /// Rewards that arrive as soon as there is room.
-    owed: Vec<ItemAmount>,
-    /// With level, equipment and effects counted in.
-    stats: OwnStats,
-    /// The private fields that the world's scripts have set.
-    fields: BTreeMap<String, serde_json::Value>,
+    always {
+        /// The bag's stacks, by slot.
+        inventory: Vec<InventoryStack>,
+        /// What is worn, by slot. It is not in the bag meanwhile.
+        equipment: BTreeMap<String, WornItem>,
+        /// The purse.
+        gold: u64,
+        /// In total.
+        experience: u64,
+        /// The tick at which each skill, item or resource is ready again. Ready ones are left out.
+        cooldowns: BTreeMap<String, u64>,
+        /// Started and completed quests, by id.
+        quests: Vec<QuestEntry>,
+        /// The skills known, the basic attack first.
+        skills: Vec<String>,
+        /// Rewards that arrive as soon as there is room.
+        owed: Vec<ItemAmount>,
+        /// With level, equipment and effects counted in.
+        stats: OwnStats,
+        /// The private fields that the world's scripts have set.
+        fields: BTreeMap<String, serde_json::Value>,
+    }
+    sometimes {
+        /// The trade with another player, while one is open.
+        trade: OpenTrade,
+        /// Who would like to trade, the oldest first, when anyone would.
+        trade_invitations: Vec<TradeInvitation>,
+    }
 }
 
 /// One slot of a bag.

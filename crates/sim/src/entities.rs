@@ -185,6 +185,13 @@ impl Entities {
         due
     }
 
+    /// Whether anyone will wake or is walking. Entries that the bodies disown do not count.
+    pub(crate) fn has_timers(&self) -> bool {
+        let body = |id: &EntityId| self.get(*id).map(|entity| entity.body);
+        self.walkers.iter().filter_map(body).any(|body| body.walking)
+            || self.timers.values().flatten().filter_map(body).any(|body| body.wake_at.is_some())
+    }
+
     /// Everyone who is walking, and perhaps some who stopped, in the order of their ids.
     pub(crate) fn take_walkers(&mut self) -> Vec<EntityId> {
         let capacity = self.walkers.len();

@@ -1,10 +1,11 @@
 //! What an entity is made of. These types are stored by field name: a new field needs
 //! `#[serde(default)]`, and a renamed one an alias.
 
-use crate::content::{Amount, Objective, Stats};
+use crate::content::{Amount, Objective, Portal, Stats};
 use crate::geometry::{Distance, Pos};
 use crate::ids::*;
 use crate::mechanics::chronicle::Chronicle;
+use crate::mechanics::trade::Trading;
 use crate::memory::IntentMemory;
 use crate::script::Notes;
 use crate::town::{Council, Person};
@@ -49,6 +50,7 @@ pub enum Detail {
     Council(Box<Council>),
     Chronicle(Chronicle),
     World(Notes),
+    Portal(Box<Portal>),
 }
 
 /// What players and creatures have in common.
@@ -90,8 +92,9 @@ pub struct Player {
     /// What removed items became, where it did not fit. It too arrives when there is room.
     #[serde(default)]
     pub displaced: Vec<Amount>,
-    /// What this player put on the ground, so that it can be bounded.
-    pub dropped: Vec<EntityId>,
+    /// What this player put on the ground in each zone, so that it can be bounded.
+    #[serde(default)]
+    pub piles: BTreeMap<ZoneId, Vec<EntityId>>,
     /// Set while nobody is connected to the character.
     pub away_since: Option<Tick>,
     pub memory: IntentMemory,
@@ -100,6 +103,10 @@ pub struct Player {
     /// Who asked the player something, and the answers that were offered.
     #[serde(default)]
     pub choices: Option<(EntityId, Vec<String>)>,
+    #[serde(default)]
+    pub party: Option<u64>,
+    #[serde(default)]
+    pub trading: Trading,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -223,7 +230,7 @@ pub struct Character {
     pub zone: ZoneId,
     pub position: Pos,
     pub direction: u16,
-    /// The tick of `zone` at which its player last saw the world.
-    pub last_seen: Tick,
+    /// The tick of `zone` at which its player last saw the world. `None` after a portal.
+    pub last_seen: Option<Tick>,
     pub player: Player,
 }

@@ -48,6 +48,10 @@ impl Grid {
             .flat_map(|index| self.squares[index as usize].iter().copied())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     pub(crate) fn has_anyone_near(&self, area: Area) -> bool {
         self.count > 0 && self.near(area).next().is_some()
     }

@@ -23,6 +23,33 @@ pub enum Input {
     Disconnect(EntityId),
     /// The world folder changed.
     Patch(Arc<Content>),
+    /// The player joined or left a party.
+    Party {
+        player: EntityId,
+        party: Option<u64>,
+    },
+    Command {
+        player: EntityId,
+        command: Command,
+    },
+}
+
+/// A moderator's order. It is carried out whole, or refused. Gold goes by the currency's id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Command {
+    Give {
+        item: ItemId,
+        quantity: u64,
+    },
+    Take {
+        item: ItemId,
+        quantity: u64,
+    },
+    /// Without a zone, within this one. Without a position, to the zone's start.
+    Teleport {
+        zone: Option<ZoneId>,
+        position: Option<Pos>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +99,30 @@ pub enum Action {
         name: String,
         arguments: BTreeMap<String, Value>,
     },
+    Trade(TradeStep),
+}
+
+/// A step of a trade with another player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TradeStep {
+    Invite {
+        target: EntityId,
+    },
+    Accept {
+        inviter: EntityId,
+    },
+    Decline {
+        inviter: EntityId,
+    },
+    /// Replaces the whole offer.
+    Offer {
+        items: Vec<(ItemRef, i64)>,
+        gold: i64,
+    },
+    Confirm {
+        revision: u64,
+    },
+    Cancel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

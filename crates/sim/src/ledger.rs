@@ -16,6 +16,7 @@ pub struct Ledger {
     pub transfers: Vec<Transfer>,
     pub images: Images,
     pub arrivals: Vec<EntityId>,
+    /// A character that is among both arrived first.
     pub departures: Vec<Character>,
 }
 
@@ -103,6 +104,8 @@ pub enum Cause {
     Taxed,
     Upkeep,
     Scripted,
+    Traded,
+    Moderated,
 }
 
 fn goods<'a>(gold: u64, stacks: impl Iterator<Item = &'a Stack>) -> Vec<(Good, u64)> {
@@ -132,6 +135,7 @@ impl Detail {
             | Self::Node(_)
             | Self::Person(_)
             | Self::Chronicle(_)
+            | Self::Portal(_)
             | Self::World(_) => Vec::new(),
         }
     }

@@ -4,7 +4,9 @@ use crate::entity::Entity;
 use crate::geometry::Pos;
 use crate::ids::*;
 use crate::ledger::{Counters, Ledger};
+use crate::mechanics::trade::TradeEnd;
 use crate::memory::Answer;
+use crate::refusal::Refusal;
 use crate::script::{ScriptLine, Value};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,8 @@ pub struct Outcome {
     pub counters: Counters,
     /// One for each intent among the inputs, in their order.
     pub verdicts: Vec<Verdict>,
+    /// One for each command among the inputs, in their order.
+    pub commands: Vec<Result<(), Refusal>>,
     pub events: Vec<Event>,
     pub news: Vec<News>,
     /// In the order of their ids.
@@ -53,6 +57,15 @@ pub enum Event {
     },
     Left {
         player: EntityId,
+    },
+    /// Left for another zone.
+    TookPortal {
+        player: EntityId,
+    },
+    TradeEnded {
+        player: EntityId,
+        partner: EntityId,
+        reason: TradeEnd,
     },
     Damage {
         source: EntityId,

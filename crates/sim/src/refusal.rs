@@ -86,4 +86,12 @@ refusals! {
     InvalidArguments => "invalid_arguments",
     InvalidChoice => "invalid_choice",
     ScriptFailed => "script_failed",
+    SameParty => "same_party",
+    UnknownZone => "unknown_zone",
+    Blocked => "blocked",
+    NotInvited => "not_invited",
+    NotTrading => "not_trading",
+    AlreadyTrading => "already_trading",
+    TradeChanged => "trade_changed",
+    PartnerHasNoRoom => "partner_has_no_room",
 }

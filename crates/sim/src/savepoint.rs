@@ -1,4 +1,4 @@
-//! Undoes what a script did, when it does not run to its end.
+//! Undoes what a script did, when it does not run to its end, and a trade's refused step.
 
 use crate::ledger::Counters;
 use crate::world::World;
@@ -10,6 +10,7 @@ pub(crate) struct Savepoint {
     news: usize,
     transfers: usize,
     triggered: usize,
+    leaving: usize,
 }
 
 impl World {
@@ -21,6 +22,7 @@ impl World {
             news: self.outcome.news.len(),
             transfers: self.outcome.ledger.transfers.len(),
             triggered: self.scripts.triggered.len(),
+            leaving: self.leaving.len(),
         }
     }
 
@@ -32,6 +34,7 @@ impl World {
             self.outcome.news.truncate(savepoint.news);
             self.outcome.ledger.transfers.truncate(savepoint.transfers);
             self.scripts.triggered.truncate(savepoint.triggered);
+            self.leaving.truncate(savepoint.leaving);
         }
     }
 }

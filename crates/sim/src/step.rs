@@ -1,4 +1,4 @@
-//! One tick: inputs, then timers, then walking, then the hash.
+//! One tick: inputs, then timers, then walking, then portals, then the hash.
 
 use crate::entity::Detail;
 use crate::geometry::Pos;
@@ -13,6 +13,9 @@ use crate::script::hooks::{self, Hook};
 use crate::script::{Value, intents, notes};
 use crate::town::{council, errands};
 use crate::world::World;
+
+/// In a debug build, a world that declares this intent can try a zone's recovery from a panic.
+const PLANTED_PANIC: &str = "planted-panic";
 
 impl World {
     pub fn step(&mut self, inputs: &[Input]) -> Outcome {
@@ -33,6 +36,11 @@ impl World {
                 Input::Reconnect(id) => presence::reconnect(self, *id),
                 Input::Disconnect(id) => presence::disconnect(self, *id),
                 Input::Patch(content) => population::patch(self, content),
+                Input::Party { player, party } => parties::set(self, *player, *party),
+                Input::Command { player, command } => {
+                    let result = commands::run(self, *player, command);
+                    self.outcome.commands.push(result);
+                }
             }
             hooks::run_triggered(self);
         }
@@ -43,6 +51,8 @@ impl World {
         // Last, so that a client that knows each order at the tick's end can repeat the walk.
         movement::walk_everyone(self);
         hooks::run_triggered(self);
+        portals::see_off(self);
+        trade::review_all(self);
 
         self.outcome.changes = self.entities.settle(&mut self.outcome.ledger.images);
         // The head still has the last tick's hash, which makes the chain.
@@ -95,7 +105,14 @@ impl World {
             }
             Action::UseSkill { skill, aim } => skills::use_known(self, actor, skill, *aim),
             Action::Interact { target, how } => self.interact(actor, *target, how),
-            Action::Custom { name, arguments } => intents::custom(self, actor, name, arguments),
+            Action::Custom { name, arguments } => {
+                debug_assert!(
+                    name != PLANTED_PANIC || !self.content.scripting.intents.contains_key(name),
+                    "{actor} set off the planted panic"
+                );
+                intents::custom(self, actor, name, arguments)
+            }
+            Action::Trade(step) => trade::act(self, actor, step),
             Action::Inventory { item, how } => inventory::handle(self, actor, item, *how),
         }
     }
@@ -147,7 +164,7 @@ impl World {
             Some(Detail::Shop(_)) => stock::wake(self, id),
             Some(Detail::Person(_)) => errands::wake(self, id),
             Some(Detail::Council(_)) => council::wake(self, id),
-            Some(Detail::Chronicle(_) | Detail::World(_)) | None => {}
+            Some(Detail::Chronicle(_) | Detail::World(_) | Detail::Portal(_)) | None => {}
         }
     }
 

@@ -7,6 +7,7 @@ use crate::geometry::Pos;
 use crate::ids::*;
 use crate::keys::{Dice, Keys, Purpose, Secret};
 use crate::ledger::{Cause, Good, Place, Transfer};
+use crate::mechanics::portals::Traveller;
 use crate::outcome::{Event, News, NewsKind, Outcome};
 use crate::path::Pathfinder;
 use crate::refusal::Refusal;
@@ -15,7 +16,7 @@ use crate::script::hooks::Scripts;
 use crate::town::Person;
 use crate::town::directory::Directory;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -35,6 +36,10 @@ pub struct World {
     pub(crate) scripts: Scripts,
     /// Derived from the entities.
     pub(crate) shops: BTreeMap<ShopId, EntityId>,
+    /// Derived from the entities: who has a trade or an invitation.
+    pub(crate) traders: BTreeSet<EntityId>,
+    /// Who goes to another zone when the running tick ends.
+    pub(crate) leaving: Vec<Traveller>,
     /// What the running tick has decided so far.
     pub(crate) outcome: Outcome,
 }
@@ -63,7 +68,12 @@ impl World {
             Detail::Shop(shop) => Some((shop.template.clone(), *id)),
             _ => None,
         });
+        let traders = entities.iter().filter_map(|(id, entity)| {
+            entity.detail.player().filter(|player| !player.trading.is_idle()).map(|_| *id)
+        });
         Ok(Self {
+            traders: traders.collect(),
+            leaving: Vec::new(),
             shops: shops.collect(),
             scripts: Scripts::compile(&content.scripting),
             town: Directory::new(&content, &map, entities.iter().map(|(id, entity)| (*id, entity))),
@@ -107,6 +117,22 @@ impl World {
 
     pub fn map(&self) -> &Arc<ZoneMap> {
         &self.map
+    }
+
+    /// Whether a tick without inputs, now or later, could change anything but the clock.
+    pub fn has_timers(&self) -> bool {
+        self.head.content_hash != self.content.hash
+            || !self.traders.is_empty()
+            || self.entities.has_timers()
+    }
+
+    /// Connected or lingering.
+    pub fn has_players(&self) -> bool {
+        !self.entities.players.is_empty()
+    }
+
+    pub fn has_town(&self) -> bool {
+        !self.map.town.districts.is_empty()
     }
 
     pub fn entity(&self, id: EntityId) -> Option<&Entity> {

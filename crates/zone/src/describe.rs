@@ -107,6 +107,14 @@ pub(crate) fn traits(content: &Content, plan: &TownPlan, detail: &Detail) -> Opt
             traits.interactions = list(offered.filter(|_| !person.is_dead()));
             traits
         }
+        Detail::Portal(portal) => {
+            let (first, last) = (portal.area.min.cell(), portal.area.max.cell());
+            let mut traits = named("portal", &portal.name, None);
+            traits.destination = Some(portal.zone.to_string());
+            traits.width = Some(last.x.abs_diff(first.x) + 1);
+            traits.height = Some(last.y.abs_diff(first.y) + 1);
+            traits
+        }
         Detail::Shop(_) | Detail::Council(_) | Detail::Chronicle(_) | Detail::World(_) => {
             return None;
         }
@@ -133,6 +141,21 @@ fn quest(content: &Content, id: &QuestId, state: &QuestState) -> Option<wire::Qu
     Some(wire::QuestEntry { quest_id: id.to_string(), status: status.into(), objectives })
 }
 
+fn offer(offer: &Offer) -> wire::TradeOffer {
+    let offered = |Offered { stack, quantity }: &Offered| wire::OfferedStack {
+        item_id: stack.id.to_string(),
+        template_id: stack.item.to_string(),
+        quantity: *quantity,
+    };
+    let items = offer.stacks.iter().map(offered).collect();
+    wire::TradeOffer { items, gold: offer.gold, confirmed: offer.is_confirmed }
+}
+
+fn invitation(Invitation { from, name, expires_at }: &Invitation) -> wire::TradeInvitation {
+    let (player_id, name) = (from.to_string(), name.clone());
+    wire::TradeInvitation { player_id, name, expires_at: expires_at.0 }
+}
+
 pub(crate) fn own(content: &Content, player: &Player) -> Own {
     let mut own = Own::default();
     let stack = |(slot, stack): (&u16, &Stack)| wire::InventoryStack {
@@ -157,6 +180,17 @@ pub(crate) fn own(content: &Content, player: &Player) -> Own {
     let owed: Vec<_> = player.owed.iter().map(|it| (it.item.clone(), it.quantity.into())).collect();
     own.owed = amounts(&owed);
     own.fields = values::fields(content, &player.notes, Visibility::Private);
+    let Trading { open, invitations, revision } = &player.trading;
+    own.trade = open.as_ref().map(|trade| wire::OpenTrade {
+        partner_id: trade.partner.to_string(),
+        partner_name: trade.partner_name.clone(),
+        revision: *revision,
+        mine: offer(&trade.mine),
+        theirs: offer(&trade.theirs),
+        expires_at: trade.expires_at.0,
+    });
+    own.trade_invitations =
+        (!invitations.is_empty()).then(|| invitations.iter().map(invitation).collect());
     let stats = player.fighter.stats;
     (own.stats.power, own.stats.armour) = (stats.power, stats.armour);
     (own.stats.crit_percent, own.stats.move_speed) = (stats.crit_percent, per_second(stats.speed));

@@ -56,6 +56,24 @@ fn action(action: &wire::Action) -> Option<(Action, Option<wire::Position>)> {
             };
             (Action::Inventory { item: it.item_id.as_str().into(), how }, it.from)
         }
+        wire::Action::Trade(it) => (Action::Trade(trade_step(it)?), it.from),
+        _ => return None,
+    })
+}
+
+fn trade_step(it: &wire::Trade) -> Option<TradeStep> {
+    let other = it.target_id.as_deref().map(entity);
+    let line = |line: &wire::TradeLine| (line.item_id.as_str().into(), line.quantity.unwrap_or(1));
+    Some(match it.sub_action {
+        wire::TradeStep::Invite => TradeStep::Invite { target: other? },
+        wire::TradeStep::Accept => TradeStep::Accept { inviter: other? },
+        wire::TradeStep::Decline => TradeStep::Decline { inviter: other? },
+        wire::TradeStep::Offer => TradeStep::Offer {
+            items: it.items.iter().flatten().map(line).collect(),
+            gold: it.gold.unwrap_or(0),
+        },
+        wire::TradeStep::Confirm => TradeStep::Confirm { revision: it.revision? },
+        wire::TradeStep::Cancel => TradeStep::Cancel,
         _ => return None,
     })
 }
@@ -122,12 +140,13 @@ pub(crate) fn confirmation(id: Option<String>, answer: Answer) -> wire::Confirma
     confirmation
 }
 
-/// With the arguments that a bystander could see: never an item or a deal.
+/// With the arguments that a bystander could see: never an item or a deal. `None` for a trade,
+/// which concerns only its two players.
 pub(crate) fn relayed(
     intent: &Intent,
     verdict: &Verdict,
     basic_attack: &SkillId,
-) -> wire::RelayedAction {
+) -> Option<wire::RelayedAction> {
     let mut relayed = wire::RelayedAction::default();
     relayed.character_id = intent.actor.to_string();
     relayed.position = position(verdict.position);
@@ -146,6 +165,7 @@ pub(crate) fn relayed(
             relayed.interaction_type = Some(how.kind().into());
             ("interact", Aim::Entity(*target))
         }
+        Action::Trade(_) => return None,
         Action::Custom { name, .. } => {
             relayed.sub_action = Some(name.clone());
             ("custom", Aim::Nowhere)
@@ -170,5 +190,10 @@ pub(crate) fn relayed(
         Aim::Position(at) => relayed.target = Some(position(at)),
         _ => {}
     }
-    relayed
+    Some(relayed)
+}
+
+/// Whether running it again is harmless, or will be noticed.
+pub(crate) fn is_repeatable(intent: &Intent) -> bool {
+    intent.receipt.is_some() || is_move(&intent.action)
 }

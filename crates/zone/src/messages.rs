@@ -14,6 +14,7 @@ pub(crate) enum Audience {
     /// Relay clients that see this player.
     RelaySeeing(EntityId),
     Only(EntityId),
+    Everyone,
 }
 
 impl Audience {
@@ -38,9 +39,11 @@ pub(crate) fn for_event(tick_id: u64, event: &Event) -> (Audience, ServerMessage
                 ServerMessage::PlayerJoin { tick_id, payload },
             );
         }
-        Event::Left { player } => {
+        Event::Left { player } | Event::TookPortal { player } => {
+            let reason =
+                if matches!(event, Event::Left { .. }) { "disconnected" } else { "portal" };
             let payload =
-                wire::PlayerLeave { player_id: player.to_string(), reason: "disconnected".into() };
+                wire::PlayerLeave { player_id: player.to_string(), reason: reason.into() };
             return (
                 Audience::OthersSeeing(player),
                 ServerMessage::PlayerLeave { tick_id, payload },
@@ -98,6 +101,10 @@ pub(crate) fn for_event(tick_id: u64, event: &Event) -> (Audience, ServerMessage
                 name,
                 offers: offers.iter().map(offer).collect(),
             },
+        ),
+        Event::TradeEnded { player, partner, reason } => (
+            Audience::Only(player),
+            Wire::TradeEnded { partner_id: partner.to_string(), reason: reason.code().into() },
         ),
         Event::QuestStarted { player, quest } => {
             (Audience::Only(player), Wire::QuestStarted { quest_id: quest.to_string() })

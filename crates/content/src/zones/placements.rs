@@ -80,6 +80,7 @@ impl Placements {
             regions,
             spawns,
             town: Default::default(),
+            portals: Vec::new(),
         }
     }
 

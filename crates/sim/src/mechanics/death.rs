@@ -1,7 +1,7 @@
 //! Dying, what a kill is worth, and coming back.
 
 use super::chronicle::{self, Deed};
-use super::{levels, loot, movement, population, quests, vitals};
+use super::{levels, loot, movement, parties, population, quests, vitals};
 use crate::entity::Detail;
 use crate::ids::EntityId;
 use crate::outcome::{Event, NewsKind};
@@ -48,14 +48,13 @@ pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
             Deed { key: format!("slew {id}"), first: format!("slay {}", template.name), again },
         );
     }
-    let total: u64 = attackers.iter().map(|(_, damage)| damage).sum();
-    for &(player, damage) in &attackers {
-        let share = u128::from(template.experience) * u128::from(damage) / u128::from(total.max(1));
-        levels::gain(world, player, share as u64);
+    let shares = parties::share_kill(world, position, &attackers, template.experience.into());
+    for (&player, &share) in &shares {
+        levels::gain(world, player, share);
         quests::note_kill(world, player, &id);
     }
     if let Some(table) = template.loot.as_ref().and_then(|table| content.loot_tables.get(table)) {
-        loot::roll(world, victim, table, attackers.iter().map(|(player, _)| *player).collect());
+        loot::roll(world, victim, table, shares.into_keys().collect());
     }
 }
 

@@ -61,14 +61,17 @@ pub(crate) struct Room<'a> {
 
 impl<'a> Room<'a> {
     pub(crate) fn of(world: &'a World, player: EntityId) -> Result<Self, Refusal> {
-        let (content, player) = (&*world.content, world.player(player)?);
+        Ok(Self::with(&world.content, world.player(player)?))
+    }
+
+    pub(crate) fn with(content: &'a Content, player: &'a Player) -> Self {
         let mut spare = BTreeMap::new();
         for Stack { item, quantity, .. } in player.bag.values() {
             *spare.entry(item).or_default() +=
                 u64::from(max_stack(content, item).saturating_sub(*quantity));
         }
         let gold = content.rules.max_gold.saturating_sub(player.gold);
-        Ok(Self { content, gold, free_slots: player.free_slots(content).count() as u64, spare })
+        Self { content, gold, free_slots: player.free_slots(content).count() as u64, spare }
     }
 
     pub(crate) fn take(&mut self, item: &'a ItemId, quantity: u64) -> Result<(), Refusal> {
@@ -106,6 +109,17 @@ pub(crate) fn give(
     from: Option<Place>,
     cause: Cause,
 ) {
+    give_from(world, id, (item, quantity), (from, true), cause);
+}
+
+/// Unless `from` is emptied, its stack keeps its id and what arrives gets another.
+pub(crate) fn give_from(
+    world: &mut World,
+    id: EntityId,
+    (item, quantity): (&ItemId, u64),
+    (from, is_emptied): (Option<Place>, bool),
+    cause: Cause,
+) {
     let content = world.content.clone();
     if quantity == 0 {
         return;
@@ -131,7 +145,8 @@ pub(crate) fn give(
         if part == 0 {
             break;
         }
-        let arrives_whole = from.and_then(|place| place.stack).filter(|_| part == quantity);
+        let arrives_whole =
+            from.and_then(|place| place.stack).filter(|_| is_emptied && part == quantity);
         let stack = existing.or(arrives_whole).unwrap_or_else(|| world.new_stack_id());
         if let Some(player) = world.player_mut(id) {
             let empty = || Stack { id: stack, item: item.clone(), quantity: 0 };

@@ -3,7 +3,7 @@
 use super::holdings::{self, Room};
 use super::reach;
 use crate::content::LootChance;
-use crate::entity::{Detail, Loot, Stack};
+use crate::entity::{Detail, Loot, Player, Stack};
 use crate::geometry::Pos;
 use crate::ids::{EntityId, Family, ItemId};
 use crate::input::ItemRef;
@@ -13,7 +13,7 @@ use crate::outcome::Event;
 use crate::refusal::Refusal;
 use crate::world::World;
 
-/// How many piles one player may have on the ground.
+/// How many piles one player may have on the ground in a zone.
 const MAX_DROPS: usize = 100;
 
 impl Loot {
@@ -85,6 +85,12 @@ pub(crate) fn create(
     lay_down(world, id, position, pile);
 }
 
+/// The piles that a player has dropped in this zone.
+pub(crate) fn still_lying(world: &World, player: &Player) -> Vec<EntityId> {
+    let dropped = player.piles.get(&world.head.zone).into_iter().flatten().copied();
+    dropped.filter(|&pile| world.entity(pile).is_some()).collect()
+}
+
 /// Without a quantity, one whole stack or all the gold.
 pub(crate) fn drop_from_bag(
     world: &mut World,
@@ -104,8 +110,7 @@ pub(crate) fn drop_from_bag(
     if held < quantity {
         return Err(lack);
     }
-    let mut dropped = player.dropped.clone();
-    dropped.retain(|&pile| world.entity(pile).is_some());
+    let mut dropped = still_lying(world, player);
     if dropped.len() >= MAX_DROPS {
         return Err(Refusal::TooManyDrops);
     }
@@ -129,8 +134,9 @@ pub(crate) fn drop_from_bag(
         );
     }
     dropped.push(id);
+    let zone = world.head.zone.clone();
     if let Some(player) = world.player_mut(actor) {
-        player.dropped = dropped;
+        player.piles.insert(zone, dropped);
     }
     lay_down(world, id, position, pile);
     Ok(())

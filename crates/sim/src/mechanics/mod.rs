@@ -1,6 +1,7 @@
 //! One module for each mechanic.
 
 pub(crate) mod chronicle;
+pub(crate) mod commands;
 pub(crate) mod damage;
 pub(crate) mod death;
 pub(crate) mod dialogue;
@@ -11,7 +12,9 @@ pub(crate) mod levels;
 pub(crate) mod loot;
 pub(crate) mod monsters;
 pub(crate) mod movement;
+pub(crate) mod parties;
 pub(crate) mod population;
+pub(crate) mod portals;
 pub(crate) mod presence;
 pub(crate) mod quests;
 pub(crate) mod reach;
@@ -20,4 +23,5 @@ pub(crate) mod shops;
 pub(crate) mod skills;
 pub(crate) mod sky;
 pub(crate) mod stock;
+pub(crate) mod trade;
 pub(crate) mod vitals;

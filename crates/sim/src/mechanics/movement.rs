@@ -1,6 +1,6 @@
 //! Walking. An intent only sets an order; the tick moves everyone once, at their own speed.
 
-use super::{monsters, quests};
+use super::{monsters, portals, quests};
 use crate::content::Walls;
 use crate::entity::{Fighter, Order};
 use crate::geometry::{Distance, Pos, UNIT};
@@ -87,6 +87,7 @@ pub(crate) fn walk_everyone(world: &mut World) {
             if !Grid::same_square(from, to) {
                 monsters::rouse_around(world, to);
             }
+            portals::note_stride(world, id, from, order);
         }
     }
 }

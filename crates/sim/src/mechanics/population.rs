@@ -1,11 +1,11 @@
 //! Fills a zone from its map, on the first tick and whenever the content changes.
 
 use super::{holdings, monsters, stock, vitals};
-use crate::content::{Content, Spawn, Spawned};
+use crate::content::{Content, Spawn, Spawned, Walls};
 use crate::entity::{Creature, Detail, Mind, Node, SpawnKey};
 use crate::geometry::{Area, Pos};
 use crate::ids::{CreatureId, EntityId, Family, Tick};
-use crate::keys::{Hasher, Purpose};
+use crate::keys::{Dice, Hasher, Purpose};
 use crate::script::hooks::{self, Hook, Scripts};
 use crate::world::World;
 use std::collections::BTreeMap;
@@ -77,6 +77,7 @@ pub(crate) fn follow_content(world: &mut World) {
         stock::open(world, shop);
     }
     crate::town::founding::follow_content(world);
+    super::portals::follow_content(world);
 }
 
 /// Whatever holds possessions is moved out of a new wall, never removed.
@@ -150,8 +151,12 @@ fn bring_forth(world: &mut World, spawn: &Spawn) {
 }
 
 pub(crate) fn open_spot(world: &mut World, id: EntityId, area: Area) -> Pos {
-    let mut dice = world.dice(id, Purpose::Placement, ());
-    let (Area { min, max }, walls) = (area, &world.map.walls);
+    let dice = world.dice(id, Purpose::Placement, ());
+    spot_among(&world.map.walls, area, dice)
+}
+
+pub(crate) fn spot_among(walls: &Walls, area: Area, mut dice: Dice) -> Pos {
+    let Area { min, max } = area;
     let guess = |_| Pos { x: dice.between(min.x, max.x), y: dice.between(min.y, max.y) };
     if let Some(spot) = (0..PLACEMENT_TRIES).map(guess).find(|spot| !walls.blocks(spot.cell())) {
         return spot;

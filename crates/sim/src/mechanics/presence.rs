@@ -1,7 +1,8 @@
 //! Characters coming into a zone, lingering without a connection, and leaving it.
 
-use super::{holdings, monsters, movement, population, vitals};
-use crate::entity::{Character, Detail, Fighter, Player};
+use super::trade::{self, TradeEnd};
+use super::{holdings, loot, monsters, movement, population, portals, vitals};
+use crate::entity::{Body, Character, Detail, Fighter, Player};
 use crate::geometry::Pos;
 use crate::ids::{EntityId, Tick};
 use crate::ledger::Cause;
@@ -57,6 +58,9 @@ pub(crate) fn arrive(world: &mut World, character: &Character) {
     }
     let (mut player, now) = (character.player.clone(), world.tick());
     player.shift_timers(|remaining| Tick(now.0 + remaining.0));
+    if character.zone != world.head.zone {
+        player.forget_surroundings();
+    }
     let can_stand = character.zone == world.head.zone && !world.map.walls.blocks(position.cell());
     let position =
         if can_stand { position } else { population::open_spot(world, id, world.map.start) };
@@ -92,6 +96,7 @@ pub(crate) fn disconnect(world: &mut World, id: EntityId) {
     let now = world.tick();
     if let Some(player) = world.player_mut(id) {
         player.away_since.get_or_insert(now);
+        trade::withdraw(world, id, TradeEnd::Disconnected);
         movement::halt(world, id);
         world.entities.wake_by(id, now);
     }
@@ -110,20 +115,25 @@ fn leaves_at(world: &World, id: EntityId) -> Option<Tick> {
 }
 
 pub(crate) fn wake(world: &mut World, id: EntityId) {
-    if !world.has_come(id, leaves_at(world, id)) {
-        return;
+    if world.has_come(id, leaves_at(world, id))
+        && !portals::is_leaving(world, id)
+        && let Some(character) = pack(world, id)
+    {
+        world.outcome.ledger.departures.push(character);
+        world.emit(Event::Left { player: id });
     }
-    let Some(entity) = world.entities.remove(id) else { return };
-    let Some(mut player) = entity.detail.player().cloned() else { return };
-    let now = world.tick();
+}
+
+/// Takes a player out of the zone. The caller puts the character among the departures.
+pub(crate) fn pack(world: &mut World, id: EntityId) -> Option<Character> {
+    trade::withdraw(world, id, TradeEnd::Disconnected);
+    let mut player = world.player(id).ok()?.clone();
+    let body = world.entities.remove(id)?.body;
+    let (now, zone) = (world.tick(), world.head.zone.clone());
     player.shift_timers(|deadline| Tick(deadline.since(now)));
-    world.outcome.ledger.departures.push(Character {
-        id,
-        zone: world.head.zone.clone(),
-        position: entity.body.position,
-        direction: entity.body.direction,
-        last_seen: player.away_since.take().unwrap_or(now),
-        player,
-    });
-    world.emit(Event::Left { player: id });
+    player.piles.insert(zone.clone(), loot::still_lying(world, &player));
+    player.piles.retain(|_, piles| !piles.is_empty());
+    let last_seen = Some(player.away_since.take().unwrap_or(now));
+    let Body { position, direction, .. } = body;
+    Some(Character { id, zone, position, direction, last_seen, player })
 }

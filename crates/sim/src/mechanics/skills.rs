@@ -1,6 +1,6 @@
 //! Attacks and skills, for players and monsters alike.
 
-use super::{damage, movement, reach, vitals};
+use super::{damage, movement, parties, reach, vitals};
 use crate::content::{Role, Skill, Targeting};
 use crate::geometry::{Area, Distance, Pos};
 use crate::ids::{EntityId, SkillId};
@@ -133,6 +133,9 @@ pub(crate) fn ensure_enemy(
     }
     if attacker == target {
         return Err(Refusal::InvalidTarget);
+    }
+    if parties::are_together(world, attacker, target) {
+        return Err(Refusal::SameParty);
     }
     let sheltered = |id| world.position(id).is_ok_and(|at| world.map.is_safe(at));
     let may_attack = !attacker.is_player() || world.content.rules.pvp && !sheltered(attacker);

@@ -170,7 +170,8 @@ fn pulse(world: &mut World, id: EntityId) {
     keep_pulsing(world, id);
 }
 
-/// Another player's poison stops hurting in a safe area.
+/// Another player's poison stops hurting in a safe area, and once the two are in one party.
 fn is_sheltered(world: &World, source: EntityId, target: EntityId) -> bool {
-    source.is_player() && skills::ensure_enemy(world, source, target) == Err(Refusal::SafeArea)
+    let refusal = skills::ensure_enemy(world, source, target).err();
+    source.is_player() && matches!(refusal, Some(Refusal::SafeArea | Refusal::SameParty))
 }

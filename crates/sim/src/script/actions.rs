@@ -12,7 +12,7 @@ use crate::input::ItemRef;
 use crate::ledger::Cause;
 use crate::mechanics::damage::{self, Wound};
 use crate::mechanics::holdings::{self, Room};
-use crate::mechanics::{levels, loot, movement, population, quests, vitals};
+use crate::mechanics::{levels, loot, movement, population, portals, quests, vitals};
 use crate::outcome::Event;
 use crate::world::World;
 use rhai::{Array, Dynamic, Engine};
@@ -134,6 +134,23 @@ fn register_bodies(engine: &mut Engine) {
                 .map(|to| movement::teleport(world, id, to))
         })
     });
+    engine.register_fn("travel", |id: EntityId, zone: &str| travel(id, zone, None));
+    engine.register_fn("travel", |id: EntityId, zone: &str, x: i64, y: i64| {
+        travel(id, zone, Some((x, y)))
+    });
+}
+
+fn travel(id: EntityId, zone: &str, to: Option<(i64, i64)>) -> Answer<()> {
+    with_world(|world| {
+        player(world, id)?;
+        let map = world.content.zones.get(zone);
+        let walls = &map.ok_or_else(|| format!("there is no zone {zone:?}"))?.walls;
+        if let Some((x, y)) = to.filter(|&(x, y)| walls.blocks(cell(x, y))) {
+            return Err(format!("({x}, {y}) is blocked or off the map of {zone:?}"));
+        }
+        portals::send(world, id, &zone.into(), to.map(|(x, y)| cell(x, y).centre()))
+            .map_err(|refusal| refusal.code().into())
+    })
 }
 
 fn register_population(engine: &mut Engine) {

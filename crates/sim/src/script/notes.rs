@@ -40,7 +40,11 @@ impl Detail {
             Self::Person(it) => Some(&it.notes),
             Self::Node(it) => Some(&it.notes),
             Self::World(notes) => Some(notes),
-            Self::Loot(_) | Self::Shop(_) | Self::Council(_) | Self::Chronicle(_) => None,
+            Self::Loot(_)
+            | Self::Shop(_)
+            | Self::Council(_)
+            | Self::Chronicle(_)
+            | Self::Portal(_) => None,
         }
     }
 }
@@ -55,7 +59,11 @@ pub(super) fn edit(world: &mut World, id: EntityId) -> Option<&mut Notes> {
         Detail::Person(it) => Some(&mut it.notes),
         Detail::Node(it) => Some(&mut it.notes),
         Detail::World(notes) => Some(notes),
-        Detail::Loot(_) | Detail::Shop(_) | Detail::Council(_) | Detail::Chronicle(_) => None,
+        Detail::Loot(_)
+        | Detail::Shop(_)
+        | Detail::Council(_)
+        | Detail::Chronicle(_)
+        | Detail::Portal(_) => None,
     }
 }
 

@@ -56,6 +56,7 @@ pub(super) fn name(world: &World, id: EntityId) -> Result<String, String> {
             content.creatures.get(&it.template).map(|it| it.name.clone()).unwrap_or_default()
         }
         Detail::Person(it) => it.full_name(content, &world.map.town),
+        Detail::Portal(it) => it.name.clone(),
         Detail::Node(it) => {
             content.resources.get(&it.resource).map(|it| it.name.clone()).unwrap_or_default()
         }
@@ -75,6 +76,7 @@ fn sort<'a>(world: &'a World, detail: &'a Detail) -> (&'static str, &'a str) {
         Detail::Person(_) => (Role::Townsfolk.kind(), "townsperson"),
         Detail::Node(it) => ("resource", it.resource.as_str()),
         Detail::Loot(_) => ("loot", ""),
+        Detail::Portal(_) => ("portal", ""),
         _ => ("world", ""),
     }
 }
@@ -174,6 +176,7 @@ fn register_surroundings(engine: &mut Engine) {
     fn sky(world: &World) -> Sky<'_> {
         Sky::at(&world.content, &world.head.zone, world.tick())
     }
+    engine.register_fn("zone", || with_world(|world| Ok(world.head.zone.to_string())));
     engine.register_fn("hour", || with_world(|world| Ok(i64::from(sky(world).hour))));
     engine.register_fn("weather", || with_world(|world| Ok(sky(world).weather.to_owned())));
     engine.register_fn("is_blocked", |x: i64, y: i64| {

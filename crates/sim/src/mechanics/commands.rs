@@ -1,0 +1,75 @@
+//! What a moderator does to a character. Neither death nor absence stands in its way.
+
+use super::holdings::{self, Room};
+use super::{portals, vitals};
+use crate::ids::{EntityId, ItemId};
+use crate::input::{Command, ItemRef};
+use crate::ledger::{Cause, Good, Place};
+use crate::refusal::Refusal;
+use crate::world::World;
+
+pub(crate) fn run(world: &mut World, id: EntityId, command: &Command) -> Result<(), Refusal> {
+    world.player(id)?;
+    match command {
+        Command::Give { quantity: 0, .. } | Command::Take { quantity: 0, .. } => {
+            Err(Refusal::InvalidQuantity)
+        }
+        Command::Give { item, quantity } => give(world, id, item, *quantity),
+        Command::Take { item, quantity } => take(world, id, item, *quantity),
+        Command::Teleport { zone, position } => {
+            let zone = zone.as_ref().unwrap_or(&world.head.zone).clone();
+            portals::ensure_open(world, &zone, *position)?;
+            // The last word counts, also when it names this zone.
+            world.leaving.retain(|traveller| traveller.id != id);
+            portals::send(world, id, &zone, *position)
+        }
+    }?;
+    holdings::settle(world, id);
+    Ok(())
+}
+
+fn give(world: &mut World, id: EntityId, item: &ItemId, quantity: u64) -> Result<(), Refusal> {
+    if !world.content.items.contains_key(item) {
+        return Err(Refusal::UnknownItem);
+    }
+    Room::of(world, id)?.take(item, quantity)?;
+    holdings::give(world, id, item, quantity, None, Cause::Moderated);
+    Ok(())
+}
+
+/// From the bag first, and then from what is worn.
+fn take(world: &mut World, id: EntityId, item: &ItemId, quantity: u64) -> Result<(), Refusal> {
+    let player = world.player(id)?;
+    if *item == world.content.rules.currency {
+        player.gold.checked_sub(quantity).ok_or(Refusal::NotEnoughGold)?;
+        holdings::take_gold(world, id, quantity, None, Cause::Moderated);
+        return Ok(());
+    }
+    let template = ItemRef::Template(item.clone());
+    let from_bag = player.count(&template).min(quantity);
+    let mut left = quantity - from_bag;
+    let mut from_body = Vec::new();
+    for (slot, stack) in player.equipment.iter().filter(|(_, stack)| stack.item == *item) {
+        let part = left.min(stack.quantity.into());
+        left -= part;
+        from_body.push((slot.clone(), stack.clone(), part));
+    }
+    if left > 0 {
+        let is_known = world.content.items.contains_key(item) || left < quantity;
+        return Err(if is_known { Refusal::NotEnoughItems } else { Refusal::UnknownItem });
+    }
+    let from_bag = u32::try_from(from_bag).map_err(|_| Refusal::InvalidQuantity)?;
+
+    holdings::destroy(world, id, (&template, from_bag), Cause::Moderated);
+    for (slot, mut stack, part) in from_body {
+        let route = (Place::stack(id, stack.id), None);
+        world.record(Good::Item(item.clone()), part, route, Cause::Moderated);
+        stack.quantity -= part as u32;
+        if let Some(player) = world.player_mut(id) {
+            player.equipment.remove(&slot);
+            player.equipment.extend((stack.quantity > 0).then_some((slot, stack)));
+        }
+    }
+    vitals::refresh(world, id);
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! Parties. The server keeps who belongs to which; the rules only hear of it.
+
+use crate::geometry::{Area, Pos};
+use crate::ids::EntityId;
+use crate::world::World;
+use std::collections::BTreeMap;
+
+pub(crate) fn set(world: &mut World, id: EntityId, party: Option<u64>) {
+    if world.player(id).is_ok_and(|player| player.party != party)
+        && let Some(player) = world.player_mut(id)
+    {
+        player.party = party;
+    }
+}
+
+fn of(world: &World, id: EntityId) -> Option<u64> {
+    world.player(id).ok()?.party
+}
+
+pub(crate) fn are_together(world: &World, one: EntityId, other: EntityId) -> bool {
+    of(world, one).is_some_and(|party| of(world, other) == Some(party))
+}
+
+/// Everyone who has a part in a kill, with their experience. The parts add up to `experience`.
+///
+/// Each attacker earns by the damage done. What a party's members earn goes evenly to those of it
+/// who are alive and near; when there are none, each keeps their own.
+pub(crate) fn share_kill(
+    world: &World,
+    at: Pos,
+    attackers: &[(EntityId, u64)],
+    experience: u64,
+) -> BTreeMap<EntityId, u64> {
+    let mut shares = BTreeMap::new();
+    let mut pools = BTreeMap::<u64, (Vec<EntityId>, u64)>::new();
+    for (attacker, earned) in split(experience, attackers) {
+        let pool = of(world, attacker)
+            .map(|party| pools.entry(party).or_insert_with(|| (at_hand(world, party, at), 0)));
+        let own = shares.entry(attacker).or_default();
+        *pool.filter(|(members, _)| !members.is_empty()).map_or(own, |(_, sum)| sum) += earned;
+    }
+    for (members, pool) in pools.into_values() {
+        let evenly: Vec<_> = members.into_iter().map(|member| (member, 1)).collect();
+        split(pool, &evenly).for_each(|(id, part)| *shares.entry(id).or_default() += part);
+    }
+    shares
+}
+
+fn at_hand(world: &World, party: u64, at: Pos) -> Vec<EntityId> {
+    let reach = world.content.limits.view_radius;
+    let is_near = |id| world.position(id).is_ok_and(|there| there.is_within(reach, at));
+    let around = world.entities.players.near(Area::around(at, reach));
+    let mut members: Vec<_> = around
+        .filter(|&id| of(world, id) == Some(party) && is_near(id) && world.living(id).is_ok())
+        .collect();
+    members.sort_unstable();
+    members
+}
+
+/// Rounds the running total rather than each part, so that nothing is lost.
+fn split(whole: u64, weights: &[(EntityId, u64)]) -> impl Iterator<Item = (EntityId, u64)> {
+    let total: u128 = weights.iter().map(|(_, weight)| u128::from(*weight)).sum();
+    let (mut weight_so_far, mut given) = (0, 0);
+    weights.iter().map(move |&(id, weight)| {
+        weight_so_far += u128::from(weight);
+        let due = (u128::from(whole) * weight_so_far / total.max(1)) as u64;
+        (id, due - std::mem::replace(&mut given, due))
+    })
+}

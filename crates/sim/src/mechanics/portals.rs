@@ -1,0 +1,135 @@
+//! Portals, and every other way into another zone.
+//!
+//! A traveller leaves at the end of the tick, so that nothing in it finds a player gone halfway.
+
+use super::trade::{self, TradeEnd};
+use super::{movement, population, presence};
+use crate::content::Portal;
+use crate::entity::{Character, Detail, Order, Player};
+use crate::geometry::{Distance, Pos, UNIT};
+use crate::ids::{EntityId, Family, ZoneId};
+use crate::keys::Purpose;
+use crate::outcome::Event;
+use crate::refusal::Refusal;
+use crate::script::{Notes, Value};
+use crate::world::World;
+
+pub(crate) struct Traveller {
+    pub id: EntityId,
+    zone: ZoneId,
+    position: Pos,
+}
+
+/// The map's portals are entities only so that clients are shown them.
+pub(crate) fn follow_content(world: &mut World) {
+    let mut missing = world.map.portals.clone();
+    let shown = world.entities().filter_map(|(id, entity)| match &*entity.detail {
+        Detail::Portal(portal) => Some((id, portal)),
+        _ => None,
+    });
+    let mut outdated = Vec::new();
+    for (id, portal) in shown {
+        match missing.iter().position(|wanted| *wanted == **portal) {
+            Some(index) => drop(missing.remove(index)),
+            None => outdated.push(id),
+        }
+    }
+    outdated.into_iter().for_each(|id| drop(world.entities.remove(id)));
+    for portal in missing {
+        let id = world.new_id(Family::Portal);
+        world.place(id, portal.area.centre(), Detail::Portal(Box::new(portal)));
+    }
+}
+
+/// After a player's stride. Only stepping in counts, so whoever arrives on a portal stays.
+pub(crate) fn note_stride(world: &mut World, id: EntityId, from: Pos, order: Order) {
+    if world.map.portals.is_empty() || is_leaving(world, id) {
+        return;
+    }
+    let map = world.map.clone();
+    let (mut at, mut left) = (from, order.speed.0);
+    // A unit at a time, as the stride went, so that no speed steps over a portal.
+    while left > 0 {
+        let speed = Distance(left.min(UNIT as u32));
+        let next = movement::stride(&map.walls, at, Order { speed, ..order });
+        let is_entered = |portal: &&Portal| portal.area.contains(next) && !portal.area.contains(at);
+        if let Some(portal) = map.portals.iter().find(is_entered)
+            && send(world, id, &portal.zone, portal.arrival).is_ok()
+        {
+            return trade::withdraw(world, id, TradeEnd::Portal);
+        }
+        (at, left) = (next, left - speed.0);
+    }
+}
+
+pub(crate) fn ensure_open(world: &World, zone: &ZoneId, at: Option<Pos>) -> Result<(), Refusal> {
+    let walls = &world.content.zones.get(zone).ok_or(Refusal::UnknownZone)?.walls;
+    match at {
+        Some(at) if !walls.bounds().contains(at) => Err(Refusal::OutOfBounds),
+        Some(at) if walls.blocks(at.cell()) => Err(Refusal::Blocked),
+        _ => Ok(()),
+    }
+}
+
+/// Without a position, to the zone's start. Within this zone it is a teleport, done at once.
+pub(crate) fn send(
+    world: &mut World,
+    id: EntityId,
+    zone: &ZoneId,
+    position: Option<Pos>,
+) -> Result<(), Refusal> {
+    ensure_open(world, zone, position)?;
+    let position = position.unwrap_or_else(|| {
+        let dice = world.dice(id, Purpose::Placement, ());
+        let map = &world.content.zones[zone];
+        population::spot_among(&map.walls, map.start, dice)
+    });
+    if *zone == world.head.zone {
+        movement::teleport(world, id, position);
+    } else {
+        world.leaving.push(Traveller { id, zone: zone.clone(), position });
+    }
+    Ok(())
+}
+
+pub(crate) fn is_leaving(world: &World, id: EntityId) -> bool {
+    world.leaving.iter().any(|traveller| traveller.id == id)
+}
+
+/// Backwards, so that a player who was sent twice goes where they were sent last.
+pub(crate) fn see_off(world: &mut World) {
+    while let Some(Traveller { id, zone, position }) = world.leaving.pop() {
+        trade::withdraw(world, id, TradeEnd::Portal);
+        let Some(mut character) = presence::pack(world, id) else { continue };
+        character.player.forget_surroundings();
+        let character = Character { zone, position, last_seen: None, ..character };
+        world.outcome.ledger.departures.push(character);
+        world.emit(Event::TookPortal { player: id });
+    }
+}
+
+impl Player {
+    /// Only players have the same id in every zone. Any other would name a stranger there.
+    pub(crate) fn forget_surroundings(&mut self) {
+        self.choices = None;
+        self.fighter.effects.values_mut().for_each(|effect| leave_behind(&mut effect.source));
+        let Notes { variables, timers } = &mut self.notes;
+        let data = timers.values_mut().map(|timer| &mut timer.data);
+        variables.values_mut().chain(data).for_each(forget_entities);
+    }
+}
+
+fn leave_behind(id: &mut EntityId) {
+    if !id.is_player() && *id != Notes::world_id() {
+        *id = EntityId::LEFT_BEHIND;
+    }
+}
+
+fn forget_entities(value: &mut Value) {
+    match value {
+        Value::Entity(id) => leave_behind(id),
+        Value::List(items) => items.iter_mut().for_each(forget_entities),
+        Value::Map(members) => members.values_mut().for_each(forget_entities),
+        Value::Nothing | Value::Bool(_) | Value::Int(_) | Value::Text(_) => {}
+    }
+}

@@ -1,0 +1,101 @@
+//! Invitations. One binds nobody: its receiver can trade with anyone else meanwhile.
+
+use super::{Offer, Trade, TradeEnd, edit, obstacle, open, review as review_trade, revise};
+use crate::ids::{EntityId, TICKS_PER_SECOND, Tick};
+use crate::mechanics::vitals;
+use crate::outcome::Event;
+use crate::refusal::Refusal;
+use crate::world::World;
+use serde::{Deserialize, Serialize};
+
+/// How long an invitation stands, and so how long its sender must wait to ask that player again.
+const INVITATION_TICKS: u32 = 30 * TICKS_PER_SECOND;
+const TICKS_BETWEEN_INVITATIONS: u32 = 2 * TICKS_PER_SECOND;
+/// The oldest gives way, so that a full list shuts nobody out.
+const MAX_INVITATIONS: usize = 8;
+/// The waits are cooldowns, which outlast a login. No content id has a colon.
+const ANYONE: &str = "trade:invite";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Invitation {
+    pub from: EntityId,
+    pub name: String,
+    pub expires_at: Tick,
+}
+
+fn cooldown_for(target: EntityId) -> String {
+    format!("trade:{target}")
+}
+
+fn ensure_invited(world: &World, id: EntityId, inviter: EntityId) -> Result<(), Refusal> {
+    let is_invited = world.player(id)?.trading.invitations.iter().any(|it| it.from == inviter);
+    if is_invited { Ok(()) } else { Err(Refusal::NotInvited) }
+}
+
+/// Two who invite each other have agreed.
+pub(super) fn invite(world: &mut World, id: EntityId, target: EntityId) -> Result<(), Refusal> {
+    match obstacle(world, id, target) {
+        None if target != id => {}
+        Some(TradeEnd::OutOfRange) => return Err(Refusal::OutOfRange),
+        _ => return Err(Refusal::InvalidTarget),
+    }
+    if ensure_invited(world, id, target).is_ok() {
+        return accept(world, id, target);
+    }
+    if open(world, id).is_ok() {
+        return Err(Refusal::AlreadyTrading);
+    }
+    vitals::ensure_ready(world, id, &cooldown_for(target))?;
+    vitals::ensure_ready(world, id, ANYONE)?;
+
+    vitals::start_cooldown(world, id, &cooldown_for(target), INVITATION_TICKS);
+    vitals::start_cooldown(world, id, ANYONE, TICKS_BETWEEN_INVITATIONS);
+    let (name, expires_at) = (world.player(id)?.name.clone(), world.tick().after(INVITATION_TICKS));
+    if let Some(trading) = edit(world, target) {
+        trading.invitations.retain(|it| it.from != id);
+        if trading.invitations.len() == MAX_INVITATIONS {
+            trading.invitations.remove(0);
+        }
+        trading.invitations.push(Invitation { from: id, name, expires_at });
+    }
+    Ok(())
+}
+
+pub(super) fn accept(world: &mut World, id: EntityId, inviter: EntityId) -> Result<(), Refusal> {
+    ensure_invited(world, id, inviter)?;
+    review_trade(world, inviter);
+    if open(world, id).is_ok() || open(world, inviter).is_ok() {
+        return Err(Refusal::AlreadyTrading);
+    }
+    let partner_name = world.player(inviter)?.name.clone();
+
+    remove(world, id, inviter);
+    if let Some(fighter) = world.fighter_mut(inviter) {
+        fighter.cooldowns.remove(&*cooldown_for(id));
+    }
+    let (mine, theirs, expires_at) = (Offer::default(), Offer::default(), world.tick());
+    revise(world, id, Trade { partner: inviter, partner_name, mine, theirs, expires_at });
+    Ok(())
+}
+
+pub(super) fn decline(world: &mut World, id: EntityId, inviter: EntityId) -> Result<(), Refusal> {
+    ensure_invited(world, id, inviter)?;
+    remove(world, id, inviter);
+    world.emit(Event::TradeEnded { player: inviter, partner: id, reason: TradeEnd::Declined });
+    Ok(())
+}
+
+fn remove(world: &mut World, id: EntityId, inviter: EntityId) {
+    if let Some(trading) = edit(world, id) {
+        trading.invitations.retain(|it| it.from != inviter);
+    }
+}
+
+pub(super) fn review(world: &mut World, id: EntityId) {
+    let Ok(player) = world.player(id) else { return };
+    let is_void =
+        |it: &&Invitation| it.expires_at <= world.tick() || obstacle(world, id, it.from).is_some();
+    let void: Vec<_> =
+        player.trading.invitations.iter().filter(is_void).map(|it| it.from).collect();
+    void.into_iter().for_each(|inviter| remove(world, id, inviter));
+}
