@@ -14,7 +14,8 @@ const PLAYERS: u8 = 10;
 fn main() -> std::result::Result<(), Box<dyn Error>> {
     let (folder, secret) = (tempfile::tempdir()?, Secret::from_seed(1));
     let content = truetick_content::load_starter()?.content;
-    let mut store = Sqlite::open(folder.path(), secret)?;
+    let location = Location::Folder(folder.path().into());
+    let mut store = Database::open(&location, secret, Sharing::Alone)?;
     let (mut world, _) = start(&mut store, &content, 0)?;
     let guest = |number| Admission::NewGuest { token_hash: [number; 32], name: "Walker".into() };
     let players = store.admit(&(0..PLAYERS).map(guest).collect::<Vec<_>>(), 0, 1)?;
@@ -22,10 +23,10 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
     let mut commits = Vec::new();
     for tick in 1..=TICKS {
         let (head, inputs) = (world.head().clone(), inputs(tick, &players));
-        commits.push(encode_tick(&head, &inputs, &world.step(&inputs)));
+        commits.push(encode_tick(&head, FIRST_EPOCH, &inputs, &world.step(&inputs)));
         if tick % CHECKPOINT_TICKS == 0 {
             store.commit(&std::mem::take(&mut commits))?;
-            store.save_checkpoint(&encode_checkpoint(&world.save(), &content, tick / 10)?)?;
+            store.save_checkpoint(&encode_checkpoint(&world.save(), FIRST_EPOCH, &content, tick / 10)?)?;
             store.tidy()?;
         }
     }
@@ -33,7 +34,7 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
     drop(store);
 
     let began = Instant::now();
-    let mut store = Sqlite::open(folder.path(), secret)?;
+    let mut store = Database::open(&location, secret, Sharing::Alone)?;
     let (recovered, route) = start(&mut store, &content, TICKS / 10)?;
     let mut history = History::default();
     each_headline(&mut store, &recovered, HASHES_KEPT, |tick, hash, news| {

@@ -4,7 +4,7 @@
 use crate::dice::Dice;
 use crate::report::Tally;
 use crate::tables::{Tables, Write, key};
-use truetick_sim::{EntityId, Secret, Tick};
+use truetick_sim::{EntityId, Secret, Tick, ZoneId};
 use truetick_store::*;
 
 /// The system writes its cache out now and then, even if nobody asks.
@@ -104,6 +104,9 @@ impl Disk {
     /// Makes the same writes to another store.
     pub(crate) fn copy_to(&self, other: &mut impl Store) -> Result<()> {
         self.log.iter().try_for_each(|write| match write {
+            Write::Claim { zone, seen_epoch, owner } => {
+                other.claim(zone, *seen_epoch, *owner).map(drop)
+            }
             Write::Commit(commits) => other.commit(commits),
             Write::Checkpoint(checkpoint) => other.save_checkpoint(checkpoint),
             Write::DropHistory(keep, add) => other.drop_history(*keep, add),
@@ -120,6 +123,23 @@ impl Disk {
 impl Store for Disk {
     fn secret(&mut self) -> Result<Secret> {
         Ok(self.secret)
+    }
+
+    fn zones(&mut self) -> Result<Vec<ZoneRow>> {
+        Ok(self.tables.zones.clone())
+    }
+
+    fn claim(
+        &mut self,
+        zone: &ZoneId,
+        seen_epoch: u64,
+        owner: Option<NodeId>,
+    ) -> Result<Option<ZoneRow>> {
+        if self.tables.zone(zone).map_or(0, |row| row.epoch) != seen_epoch {
+            return Ok(None);
+        }
+        self.write(Write::Claim { zone: zone.clone(), seen_epoch, owner })?;
+        Ok(self.tables.zone(zone).cloned())
     }
 
     fn commit(&mut self, commits: &[Commit]) -> Result<()> {
@@ -151,11 +171,23 @@ impl Store for Disk {
         Ok(all.filter(|(info, _)| info.zone == zone).collect())
     }
 
-    fn checkpoint(&mut self, info: CheckpointInfo) -> Result<Checkpoint> {
-        let found = self.tables.checkpoints.get(&key(info)).map(|(it, _)| it.clone());
-        found.ok_or_else(|| {
-            Error::Damaged(format!("the checkpoint at tick {} is missing", info.tick))
-        })
+    fn checkpoint_state(&mut self, info: CheckpointInfo) -> Result<Option<Vec<u8>>> {
+        Ok(self.tables.checkpoints.get(&key(info)).map(|(it, _)| it.state.clone()))
+    }
+
+    fn checkpoint_content(&mut self, info: CheckpointInfo) -> Result<Option<Vec<u8>>> {
+        Ok(self.tables.checkpoints.get(&key(info)).map(|(it, _)| it.content.to_vec()))
+    }
+
+    fn footprints(&mut self) -> Result<Vec<Footprint>> {
+        let zones = self.zones()?;
+        let footprint = |ZoneRow { number: zone, .. }| {
+            let list = self.checkpoints(zone)?;
+            let bytes = list.iter().map(|(_, bytes)| bytes).sum();
+            let second_saved_at = list.get(1).map(|(info, _)| info.saved_at);
+            Ok(Footprint { zone, bytes, checkpoints: list.len(), second_saved_at })
+        };
+        zones.into_iter().map(footprint).collect()
     }
 
     fn drop_history(&mut self, keep: CheckpointInfo, add: &[Balance]) -> Result<()> {

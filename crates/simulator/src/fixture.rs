@@ -10,7 +10,7 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 use truetick_sim::{Detail, Family, Good, Player, Saved};
-use truetick_store::{Retention, Sqlite, Store, Whereabouts, decode_character};
+use truetick_store::{Database, Location, Retention, Sharing, Store, Whereabouts, decode_character};
 
 const SEED: u64 = 1;
 const BOTS: usize = 4;
@@ -46,10 +46,11 @@ pub fn write_fixture(folder: &Path) -> Result<(), Box<dyn Error>> {
     });
 
     let (scratch, data) = (folder.join("scratch"), folder.join("data"));
-    let mut store = Sqlite::open(&scratch, disk.secret()?)?;
+    let location = Location::Folder(scratch.clone());
+    let mut store = Database::open(&location, disk.secret()?, Sharing::Alone)?;
     disk.copy_to(&mut store)?;
     // A backup is one compact file, with no log beside it.
-    Sqlite::back_up(&scratch, &data)?;
+    Database::back_up(&location, &data)?;
     drop(store);
     fs::remove_dir_all(scratch)?;
     fs::write(folder.join("world.toml"), WORLD)?;

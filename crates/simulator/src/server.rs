@@ -125,7 +125,7 @@ impl Server {
     fn step(&mut self, witness: &mut Witness) -> Checked {
         let head = self.zone.world().head().clone();
         let stepped = self.zone.step();
-        let mut commit = encode_tick(&head, &stepped.inputs, &stepped.outcome);
+        let mut commit = encode_tick(&head, FIRST_EPOCH, &stepped.inputs, &stepped.outcome);
         if self.settings.plant == Some(Plant::TwoPlaces) {
             commit.arrivals.retain(|id| !witness.is_offline(*id));
         }
@@ -189,8 +189,8 @@ impl Server {
     fn keep(&mut self, disk: &mut Disk, now_ms: u64) -> Checked {
         if let Some((saved, content)) = self.for_keeper.take() {
             let now = now_ms / 1000;
-            unless_unavailable(disk.save_checkpoint(&encode_checkpoint(&saved, &content, now)?))?;
-            unless_unavailable(prune(disk, ZONE, self.settings.retention, now))?;
+            unless_unavailable(disk.save_checkpoint(&encode_checkpoint(&saved, FIRST_EPOCH, &content, now)?))?;
+            unless_unavailable(prune(disk, self.settings.retention, now))?;
         }
         Ok(())
     }

@@ -1,11 +1,16 @@
 //! What the in-memory store holds, and the writes that change it. Each write is all or nothing.
 
 use std::collections::BTreeMap;
-use truetick_sim::{EntityId, Good, RULES_VERSION, Tick};
+use truetick_sim::{EntityId, Good, RULES_VERSION, Tick, ZoneId};
 use truetick_store::*;
 
 #[derive(Clone)]
 pub(crate) enum Write {
+    Claim {
+        zone: ZoneId,
+        seen_epoch: u64,
+        owner: Option<NodeId>,
+    },
     Commit(Vec<Commit>),
     Checkpoint(Checkpoint),
     DropHistory(CheckpointInfo, Vec<Balance>),
@@ -27,6 +32,8 @@ pub(crate) fn key(info: CheckpointInfo) -> CheckpointKey {
 
 #[derive(Default)]
 pub(crate) struct Tables {
+    /// By number.
+    pub zones: Vec<ZoneRow>,
     pub ticks: BTreeMap<(ZoneNumber, Tick), TickRow>,
     /// Each with the bytes of its history.
     pub checkpoints: BTreeMap<CheckpointKey, (Checkpoint, u64)>,
@@ -41,8 +48,12 @@ impl Tables {
     /// Only an admission has an answer.
     pub(crate) fn apply(&mut self, write: &Write) -> Result<Vec<Option<Admitted>>> {
         match write {
+            Write::Claim { zone, seen_epoch, owner } => self.claim(zone, *seen_epoch, *owner),
             Write::Commit(commits) => self.commit(commits)?,
-            Write::Checkpoint(checkpoint) => self.save(checkpoint),
+            Write::Checkpoint(checkpoint) => {
+                self.fence(checkpoint.info.zone, checkpoint.epoch)?;
+                self.save(checkpoint)
+            }
             Write::DropHistory(keep, add) => self.drop_history(*keep, add),
             Write::Admit { admissions, now, expires_at } => {
                 return Ok(admissions.iter().map(|it| self.admit(it, *now, *expires_at)).collect());
@@ -86,7 +97,27 @@ impl Tables {
         })
     }
 
+    pub(crate) fn zone(&self, id: &ZoneId) -> Option<&ZoneRow> {
+        self.zones.iter().find(|row| row.id == *id)
+    }
+
+    /// The claim must be one that wins.
+    fn claim(&mut self, id: &ZoneId, seen_epoch: u64, owner: Option<NodeId>) {
+        let number = self.zone(id).map_or(self.zones.len() as ZoneNumber, |row| row.number);
+        let row = ZoneRow { number, id: id.clone(), owner, epoch: seen_epoch + 1 };
+        match self.zones.get_mut(usize::from(number)) {
+            Some(stored) => *stored = row,
+            None => self.zones.push(row),
+        }
+    }
+
+    fn fence(&self, zone: ZoneNumber, epoch: u64) -> Result<()> {
+        let row = self.zones.get(usize::from(zone)).filter(|row| row.epoch == epoch);
+        row.map(drop).ok_or(Error::Deposed(zone))
+    }
+
     fn commit(&mut self, commits: &[Commit]) -> Result<()> {
+        commits.iter().try_for_each(|commit| self.fence(commit.zone, commit.epoch))?;
         let (characters, mut appended) = (self.characters.clone(), Vec::new());
         let result = commits.iter().try_for_each(|commit| self.append(commit, &mut appended));
         if result.is_err() {
@@ -97,7 +128,7 @@ impl Tables {
     }
 
     fn append(&mut self, commit: &Commit, appended: &mut Vec<(ZoneNumber, Tick)>) -> Result<()> {
-        let Commit { zone, row, arrivals, departures } = commit;
+        let Commit { zone, row, arrivals, departures, .. } = commit;
         if row.tick != self.last_tick(*zone).after(1) {
             let is_stored =
                 self.ticks.get(&(*zone, row.tick)).is_some_and(|it| it.hash == row.hash);

@@ -1,10 +1,27 @@
 //! What a database must do for Truetick. It sees rows and bytes, and nothing of the rules.
 
 use crate::error::Result;
-use truetick_sim::{EntityId, Good, Secret, Tick};
+use std::sync::Arc;
+use truetick_sim::{EntityId, Good, Secret, Tick, ZoneId};
 
 /// A zone's number in its store.
 pub type ZoneNumber = u16;
+
+/// One run of one server. It has 63 bits.
+pub type NodeId = u64;
+
+/// What a zone's first claim gives it.
+pub const FIRST_EPOCH: u64 = 1;
+
+/// A zone's lease.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ZoneRow {
+    pub number: ZoneNumber,
+    pub id: ZoneId,
+    pub owner: Option<NodeId>,
+    /// Ticks and checkpoints of any other epoch are refused.
+    pub epoch: u64,
+}
 
 /// One tick of the journal.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +45,7 @@ pub struct TickRow {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Commit {
     pub zone: ZoneNumber,
+    pub epoch: u64,
     pub row: TickRow,
     pub arrivals: Vec<EntityId>,
     pub departures: Vec<(EntityId, Vec<u8>)>,
@@ -47,9 +65,21 @@ pub struct CheckpointInfo {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
     pub info: CheckpointInfo,
+    pub epoch: u64,
     pub state: Vec<u8>,
     /// Stored once for each hash and rules version.
-    pub content: Vec<u8>,
+    pub content: Arc<[u8]>,
+}
+
+/// How much history a zone has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footprint {
+    pub zone: ZoneNumber,
+    /// The sum of what [`Store::checkpoints`] lists.
+    pub bytes: u64,
+    pub checkpoints: usize,
+    /// Of its second oldest checkpoint.
+    pub second_saved_at: Option<u64>,
 }
 
 /// A character is in exactly one place.
@@ -95,6 +125,18 @@ pub trait Store {
     /// Made with the store, and never changed.
     fn secret(&mut self) -> Result<Secret>;
 
+    /// By number.
+    fn zones(&mut self) -> Result<Vec<ZoneRow>>;
+
+    /// Sets the owner and raises the epoch by one, if it is still `seen_epoch`. A zone with no row
+    /// has epoch 0, and gets the next number. Once this returns, no older write can land.
+    fn claim(
+        &mut self,
+        zone: &ZoneId,
+        seen_epoch: u64,
+        owner: Option<NodeId>,
+    ) -> Result<Option<ZoneRow>>;
+
     /// Ticks follow on from the zone's last. One that is already stored with the same hash is
     /// skipped whole, so a commit whose reply was lost can be sent again. An arrival must be
     /// offline or new.
@@ -115,7 +157,12 @@ pub trait Store {
     /// By tick and chain, each with the bytes that it and the ticks since the one before it take.
     fn checkpoints(&mut self, zone: ZoneNumber) -> Result<Vec<(CheckpointInfo, u64)>>;
 
-    fn checkpoint(&mut self, info: CheckpointInfo) -> Result<Checkpoint>;
+    fn checkpoint_state(&mut self, info: CheckpointInfo) -> Result<Option<Vec<u8>>>;
+
+    fn checkpoint_content(&mut self, info: CheckpointInfo) -> Result<Option<Vec<u8>>>;
+
+    /// Of every zone, by number.
+    fn footprints(&mut self) -> Result<Vec<Footprint>>;
 
     /// Drops the checkpoints before `keep` and the ticks up to it, and adds to the balances. With
     /// no checkpoint before `keep`, it does nothing.

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use crate::contract::ZoneNumber;
 use truetick_sim::{EntityId, Tick, UnknownZone};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -15,10 +15,16 @@ pub enum Error {
          use the newer truetick that wrote it. Nothing was changed"
     )]
     Newer { what: &'static str, found: u32, known: u32 },
-    #[error("another truetick server is using {}", .0.display())]
-    InUse(PathBuf),
-    #[error("{} holds no truetick world", .0.display())]
-    NoWorld(PathBuf),
+    #[error("another truetick server is using {0}")]
+    InUse(String),
+    #[error("{0} holds no truetick world")]
+    NoWorld(String),
+    /// It cannot be done as it was asked for.
+    #[error("{0}")]
+    Refused(String),
+    /// Nothing was written, and nothing of that epoch ever will be.
+    #[error("zone {0} has been claimed anew")]
+    Deposed(ZoneNumber),
     #[error(
         "tick {0} does not follow the stored history: is another server writing to this store?"
     )]

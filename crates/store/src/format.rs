@@ -4,11 +4,12 @@
 //! with field names, after a version byte. Inputs and content are postcard, which is smaller and
 //! describes nothing: only the rules version that wrote them reads them.
 
-use crate::contract::{Checkpoint, CheckpointInfo, Commit, TickRow};
+use crate::contract::{Checkpoint, CheckpointInfo, Commit, Store, TickRow};
 use crate::error::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
+use std::sync::{Arc, Mutex, PoisonError};
 use truetick_sim::content::Content;
 use truetick_sim::*;
 use twox_hash::XxHash3_64;
@@ -67,7 +68,7 @@ fn compact(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("plain data serialises into memory")
 }
 
-pub fn encode_tick(head: &Head, inputs: &[Input], outcome: &Outcome) -> Commit {
+pub fn encode_tick(head: &Head, epoch: u64, inputs: &[Input], outcome: &Outcome) -> Commit {
     let Ledger { transfers, images, arrivals, departures } = &outcome.ledger;
     let Counters { entities, stacks, intents, news } = outcome.counters;
     let mut row = TickRow {
@@ -88,7 +89,14 @@ pub fn encode_tick(head: &Head, inputs: &[Input], outcome: &Outcome) -> Commit {
     row.checksum = row.expected_checksum();
     let departures =
         departures.iter().map(|character| (character.id, seal(&pack(character)))).collect();
-    Commit { zone: head.zone_number, row, arrivals: arrivals.clone(), departures }
+    Commit { zone: head.zone_number, epoch, row, arrivals: arrivals.clone(), departures }
+}
+
+/// A tick of which only the inputs are known. No server's store has one.
+pub(crate) fn encode_unfinished_tick(tick: Tick, chain: u32, inputs: &[Input]) -> TickRow {
+    let (rules, inputs) = (RULES_VERSION, compact(&inputs));
+    let row = TickRow { tick, rules, chain, inputs, ..TickRow::default() };
+    TickRow { checksum: row.expected_checksum(), ..row }
 }
 
 impl TickRow {
@@ -96,6 +104,10 @@ impl TickRow {
         let seed = self.tick.0 ^ self.hash ^ u64::from(self.chain) << 48;
         let parts = [&self.news, &self.transfers, &self.images, &self.inputs];
         parts.iter().fold(seed, |seed, bytes| XxHash3_64::oneshot_with_seed(seed, bytes))
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        !self.images.is_empty()
     }
 
     pub(crate) fn verify(&self) -> Result<()> {
@@ -130,7 +142,12 @@ pub fn decode_character(id: EntityId, bytes: &[u8]) -> Result<Character> {
 }
 
 /// Slow for a large world, so it belongs on another thread than the tick's.
-pub fn encode_checkpoint(saved: &Saved, content: &Content, saved_at: u64) -> Result<Checkpoint> {
+pub fn encode_checkpoint(
+    saved: &Saved,
+    epoch: u64,
+    content: &Content,
+    saved_at: u64,
+) -> Result<Checkpoint> {
     let Head { zone_number: zone, tick, chain, .. } = saved.head;
     if !saved.hash_agrees() {
         let how =
@@ -146,19 +163,43 @@ pub fn encode_checkpoint(saved: &Saved, content: &Content, saved_at: u64) -> Res
             content_hash: content.hash,
             saved_at,
         },
+        epoch,
         state: seal(&pack(saved)),
-        content: seal(&compact(content)),
+        content: SEALED.get_or_make(content.hash, || Ok(seal(&compact(content)).into()))?,
     })
 }
 
-impl Checkpoint {
-    pub(crate) fn decode_state(&self) -> Result<Saved> {
-        let what = format!("the checkpoint at tick {}", self.info.tick);
-        unpack(&unseal(&self.state, &what)?, &what)
-    }
+/// The last value that was made from a content, which is known by its hash. Every zone's checkpoint
+/// has the whole world's content, and a world may have hundreds of maps.
+struct Latest<T: ?Sized>(Mutex<Option<(u64, Arc<T>)>>);
 
-    pub(crate) fn decode_content(&self) -> Result<Content> {
-        let what = format!("the content of the checkpoint at tick {}", self.info.tick);
-        postcard::from_bytes(&unseal(&self.content, &what)?).map_err(|error| damaged(what, error))
+static SEALED: Latest<[u8]> = Latest(Mutex::new(None));
+static DECODED: Latest<Content> = Latest(Mutex::new(None));
+
+impl<T: ?Sized> Latest<T> {
+    fn get_or_make(&self, hash: u64, make: impl FnOnce() -> Result<Arc<T>>) -> Result<Arc<T>> {
+        let latest = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = latest().clone().filter(|(known, _)| *known == hash);
+        let value = known.map_or_else(make, |(_, value)| Ok(value))?;
+        *latest() = Some((hash, value.clone()));
+        Ok(value)
     }
+}
+
+fn unseal_found(bytes: Option<Vec<u8>>, what: &str) -> Result<Vec<u8>> {
+    unseal(&bytes.ok_or_else(|| Error::Damaged(format!("{what} is missing")))?, what)
+}
+
+pub(crate) fn read_state(store: &mut impl Store, info: CheckpointInfo) -> Result<Saved> {
+    let what = format!("the checkpoint at tick {}", info.tick);
+    unpack(&unseal_found(store.checkpoint_state(info)?, &what)?, &what)
+}
+
+/// The checkpoint must be of today's rules.
+pub(crate) fn read_content(store: &mut impl Store, info: CheckpointInfo) -> Result<Arc<Content>> {
+    DECODED.get_or_make(info.content_hash, || {
+        let what = format!("the content of the checkpoint at tick {}", info.tick);
+        let bytes = unseal_found(store.checkpoint_content(info)?, &what)?;
+        postcard::from_bytes(&bytes).map(Arc::new).map_err(|error| damaged(what, error))
+    })
 }

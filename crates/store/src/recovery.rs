@@ -1,8 +1,9 @@
 //! Brings a zone back: the newest sound checkpoint, and then the journal's tail or else its ledger.
 
-use crate::contract::{CheckpointInfo, Store, ZoneNumber};
+use crate::contract::{CheckpointInfo, Store, ZoneNumber, ZoneRow};
+use crate::database::ensure_known_rules;
 use crate::error::{Error, Result};
-use crate::format::{decode_news, encode_checkpoint};
+use crate::format::{decode_news, encode_checkpoint, read_state};
 use crate::replay::{each_row, restore, run_again};
 use std::sync::Arc;
 use truetick_sim::content::Content;
@@ -27,19 +28,20 @@ pub struct Recovered {
 
 /// Writes nothing. `None` when the store has no such zone.
 pub fn recover(store: &mut impl Store, zone: ZoneNumber) -> Result<Option<Recovered>> {
+    from_newest_sound(store, zone, from_checkpoint)
+}
+
+/// Gives `bring_forward` the newest checkpoint and the last tick, and older ones while it finds damage.
+pub(crate) fn from_newest_sound<S: Store, T>(
+    store: &mut S,
+    zone: ZoneNumber,
+    bring_forward: impl Fn(&mut S, CheckpointInfo, Tick) -> Result<T>,
+) -> Result<Option<T>> {
     let (checkpoints, last) = (store.checkpoints(zone)?, store.last_tick(zone)?);
-    if let Some(found) =
-        checkpoints.iter().map(|(info, _)| info.rules).find(|rules| *rules > RULES_VERSION)
-    {
-        return Err(Error::Newer {
-            what: "the stored world's rule set",
-            found,
-            known: RULES_VERSION,
-        });
-    }
+    checkpoints.iter().try_for_each(|(info, _)| ensure_known_rules(info.rules))?;
     let mut first_damage = None;
     for (info, _) in checkpoints.into_iter().rev() {
-        match from_checkpoint(store, info, last) {
+        match bring_forward(store, info, last) {
             Err(Error::Damaged(cause)) => {
                 tracing::error!(
                     "cannot recover from the checkpoint at tick {}: {cause}",
@@ -52,7 +54,8 @@ pub fn recover(store: &mut impl Store, zone: ZoneNumber) -> Result<Option<Recove
     }
     match first_damage {
         Some(cause) => Err(Error::Damaged(format!("{cause}. Restore a backup"))),
-        None if last > Tick(0) => {
+        // Asked again, in case the zone was founded in between.
+        None if last > Tick(0) && store.checkpoints(zone)?.is_empty() => {
             Err(Error::Damaged("it has ticks and no checkpoint. Restore a backup".into()))
         }
         None => Ok(None),
@@ -60,7 +63,7 @@ pub fn recover(store: &mut impl Store, zone: ZoneNumber) -> Result<Option<Recove
 }
 
 fn from_checkpoint(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Result<Recovered> {
-    let (tail, ticks) = (info.tick.after(1)..=last, last.since(info.tick));
+    let ticks = last.since(info.tick);
     if info.rules == RULES_VERSION {
         match by_journal(store, info, last) {
             Ok(world) => {
@@ -77,9 +80,14 @@ fn from_checkpoint(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> 
             Err(error) => return Err(error),
         }
     }
-    let mut recovery = LedgerRecovery::new(store.checkpoint(info)?.decode_state()?);
+    let saved = by_ledger(store, info, last)?;
+    Ok(Recovered { saved, content: None, route: Route::Ledger { ticks } })
+}
+
+pub(crate) fn by_ledger(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Result<Saved> {
+    let mut recovery = LedgerRecovery::new(read_state(store, info)?);
     let mut chain = info.chain;
-    each_row(store, info.zone, tail, |_, row| {
+    each_row(store, info.zone, info.tick.after(1)..=last, |_, row| {
         let (counters, images) = row.decode_images()?;
         recovery.apply(row.tick, row.hash, counters, images);
         chain = chain.max(row.chain);
@@ -87,7 +95,7 @@ fn from_checkpoint(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> 
     })?;
     let mut saved = recovery.finish();
     saved.head.chain = chain + 1;
-    Ok(Recovered { saved, content: None, route: Route::Ledger { ticks } })
+    Ok(saved)
 }
 
 fn by_journal(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Result<World> {
@@ -105,33 +113,39 @@ fn by_journal(store: &mut impl Store, info: CheckpointInfo, last: Tick) -> Resul
     Ok(world)
 }
 
-/// Recovers the first zone or founds it, ready to tick. The world may be on older content than
-/// `content`: the caller then patches it.
+/// For a store with one writer. Recovers the first zone under the epoch that it has, or founds it
+/// under [`FIRST_EPOCH`](crate::FIRST_EPOCH).
 pub fn start(store: &mut impl Store, content: &Arc<Content>, now: u64) -> Result<(World, Route)> {
-    let recovered = recover(store, 0)?;
-    resume(store, recovered, content, now)
+    let row = match store.zones()?.into_iter().next() {
+        Some(row) => row,
+        None => store.claim(&content.start_zone, 0, None)?.ok_or(Error::Deposed(0))?,
+    };
+    let recovered = recover(store, row.number)?;
+    resume(store, &row, recovered, content, now)
 }
 
-/// The half of [`start`] that writes, for a caller that first looks at what [`recover`] found.
+/// Makes what [`recover`] found after a claim ready to tick, or founds the zone. The world may be
+/// on older content than `content`: the caller then patches it, if `content` has that zone.
 pub fn resume(
     store: &mut impl Store,
+    row: &ZoneRow,
     recovered: Option<Recovered>,
     content: &Arc<Content>,
     now: u64,
 ) -> Result<(World, Route)> {
     let fresh = || Recovered {
-        saved: Saved::empty(content.start_zone.clone(), 0),
+        saved: Saved::empty(row.id.clone(), row.number),
         content: None,
         route: Route::Fresh,
     };
     let Recovered { saved, content: stored, route } = recovered.unwrap_or_else(fresh);
+    let content = stored.filter(|it| it.hash != content.hash).unwrap_or_else(|| content.clone());
     if !content.zones.contains_key(&saved.head.zone) {
         return Err(truetick_sim::UnknownZone(saved.head.zone).into());
     }
-    let content = stored.unwrap_or_else(|| content.clone());
     // A new chain needs its origin, and a server that keeps crashing must not lengthen the tail.
     if route != (Route::Journal { ticks: 0 }) {
-        store.save_checkpoint(&encode_checkpoint(&saved, &content, now)?)?;
+        store.save_checkpoint(&encode_checkpoint(&saved, row.epoch, &content, now)?)?;
     }
     Ok((World::restore(saved, content, store.secret()?)?, route))
 }

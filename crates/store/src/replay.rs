@@ -2,8 +2,8 @@
 
 use crate::contract::{CheckpointInfo, Store, TickRow, ZoneNumber};
 use crate::error::{Error, Result};
+use crate::format::{read_content, read_state};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 use truetick_sim::{Input, Outcome, RULES_VERSION, Secret, Tick, World};
 
 const ROWS_AT_A_TIME: usize = 256;
@@ -40,20 +40,22 @@ pub(crate) fn restore(
     info: CheckpointInfo,
     secret: Secret,
 ) -> Result<World> {
-    let checkpoint = store.checkpoint(info)?;
-    let saved = checkpoint.decode_state()?;
+    let saved = read_state(store, info)?;
     if !saved.hash_agrees() {
         return Err(Error::Mismatch {
             tick: info.tick,
             how: "its checkpoint hashes differently".into(),
         });
     }
-    Ok(World::restore(saved, Arc::new(checkpoint.decode_content()?), secret)?)
+    Ok(World::restore(saved, read_content(store, info)?, secret)?)
 }
 
 pub(crate) fn run_again(world: &mut World, row: &TickRow) -> Result<(Vec<Input>, Outcome)> {
     let inputs = row.decode_inputs()?;
     let outcome = world.step(&inputs);
+    if !row.is_finished() {
+        return Ok((inputs, outcome));
+    }
     let how = if outcome.hash != row.hash {
         format!("its hash was {:#018x} and comes out as {:#018x}", row.hash, outcome.hash)
     } else if outcome.ledger.transfers != row.decode_transfers()? {
@@ -120,7 +122,7 @@ pub fn replay(
         };
         let (inputs, outcome) = run_again(world, &row)?;
         if let Some(info) = usable(row.tick, row.chain)
-            && store.checkpoint(info)?.decode_state()? != world.save()
+            && read_state(store, info)? != world.save()
         {
             return Err(Error::Mismatch {
                 tick: row.tick,
@@ -128,7 +130,7 @@ pub fn replay(
             });
         }
         if window.contains(&row.tick) {
-            replayed.verified += 1;
+            replayed.verified += u64::from(row.is_finished());
             visit(&inputs, &outcome);
         }
         Ok(())

@@ -1,5 +1,13 @@
 CREATE TABLE world (secret BLOB NOT NULL) STRICT;
 
+-- Only a write that names the zone's epoch is taken. Each claim raises it.
+CREATE TABLE zones (
+    number INTEGER PRIMARY KEY CHECK (number < 65536),
+    id TEXT NOT NULL UNIQUE,
+    owner INTEGER,
+    epoch INTEGER NOT NULL
+) STRICT;
+
 -- The key is the zone's number times 2^48, plus the tick: a commit then writes one tree, not two.
 -- The short columns come first, so that reading them never follows a long row's overflow pages.
 CREATE TABLE ticks (

@@ -1,0 +1,159 @@
+//! Copies a whole world: to a data folder, or from one to PostgreSQL. SQLite's own catalogue says
+//! which tables there are, so none can be forgotten.
+
+use super::postgres::{Postgres, Role};
+use super::sqlite::{self, Sqlite};
+use super::value::Value;
+use super::{Backend, Database, Location, Row, params};
+use crate::error::{Error, Result};
+use std::path::Path;
+
+const ROWS_AT_A_TIME: usize = 1_000;
+const BYTES_AT_A_TIME: usize = 8 << 20;
+
+#[derive(Debug, PartialEq)]
+pub struct Migrated {
+    pub tables: usize,
+    pub rows: u64,
+}
+
+struct Table {
+    name: String,
+    /// The name and type of each.
+    columns: Vec<(String, String)>,
+    /// The column whose numbers are given out once and never again.
+    counter: Option<String>,
+}
+
+enum Cell {
+    Integer(Option<i64>),
+    Text(Option<String>),
+    Blob(Option<Vec<u8>>),
+}
+
+impl Cell {
+    fn read(row: &Row<'_>, column: usize, kind: &str) -> Result<Self> {
+        match kind {
+            "INTEGER" => row.get(column).map(Self::Integer),
+            "TEXT" => row.get(column).map(Self::Text),
+            _ => row.get(column).map(Self::Blob),
+        }
+    }
+
+    fn value(&self) -> Value<'_> {
+        match self {
+            Self::Integer(it) => Value::Integer(*it),
+            Self::Text(it) => Value::Text(it.as_deref()),
+            Self::Blob(it) => Value::Blob(it.as_deref()),
+        }
+    }
+
+    fn blob_bytes(&self) -> usize {
+        if let Self::Blob(Some(bytes)) = self { bytes.len() } else { 0 }
+    }
+}
+
+/// In the order in which they were made.
+fn tables_of(sqlite: &mut Database) -> Result<Vec<Table>> {
+    let sql = "SELECT name, (SELECT name FROM pragma_table_info(it.name)
+                             WHERE pk = 1 AND it.sql LIKE '%AUTOINCREMENT%')
+               FROM sqlite_schema AS it WHERE type = 'table' AND name NOT LIKE 'sqlite%'
+               ORDER BY rowid";
+    let tables: Vec<(String, _)> = sqlite.all(sql, params![], |it| Ok((it.get(0)?, it.get(1)?)))?;
+    let with_columns = |(name, counter)| {
+        let sql = "SELECT name, type FROM pragma_table_info($1) ORDER BY cid";
+        let columns = sqlite.all(sql, params![&name], |it| Ok((it.get(0)?, it.get(1)?)))?;
+        Ok(Table { name, columns, counter })
+    };
+    tables.into_iter().map(with_columns).collect()
+}
+
+fn copy_rows(from: &mut Database, to: &mut Database, table: &Table) -> Result<u64> {
+    let Table { name, columns, .. } = table;
+    let names: Vec<_> = columns.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+    let places: Vec<_> = (1..=columns.len()).map(|place| format!("${place}")).collect();
+    let (names, places) = (names.join(", "), places.join(", "));
+    let insert = format!("INSERT INTO \"{name}\" ({names}) VALUES ({places})");
+    let mut flush = |rows: Vec<Vec<Cell>>| {
+        let inserts = rows.iter().map(|row| (&*insert, row.iter().map(Cell::value).collect()));
+        to.batch(&inserts.collect::<Vec<_>>(), |_| Ok(())).map(|done| done.iter().sum::<u64>())
+    };
+    let (mut rows, mut bytes, mut copied) = (Vec::new(), 0, 0);
+    from.batch(&[(&format!("SELECT {names} FROM \"{name}\""), params![])], |row| {
+        let cells = columns.iter().enumerate().map(|(at, (_, kind))| Cell::read(row, at, kind));
+        let cells = cells.collect::<Result<Vec<_>>>()?;
+        bytes += cells.iter().map(Cell::blob_bytes).sum::<usize>();
+        rows.push(cells);
+        if rows.len() >= ROWS_AT_A_TIME || bytes >= BYTES_AT_A_TIME {
+            (copied, bytes) = (copied + flush(std::mem::take(&mut rows))?, 0);
+        }
+        Ok(())
+    })?;
+    Ok(copied + flush(rows)?)
+}
+
+/// The highest number may belong to a row that has been deleted.
+fn copy_counter(from: &mut Database, to: &mut Database, table: &str, column: &str) -> Result<()> {
+    let last: Option<Option<i64>> = if let Backend::Sqlite(_) = from.backend {
+        from.one("SELECT seq FROM sqlite_sequence WHERE name = $1", params![table], |it| it.get(0))?
+    } else {
+        let sql = "SELECT pg_sequence_last_value(pg_get_serial_sequence($1, $2)::regclass)";
+        from.one(sql, params![table, column], |it| it.get(0))?
+    };
+    let Some(last) = last.flatten().filter(|last| *last > 0) else { return Ok(()) };
+    if let Backend::Sqlite(_) = to.backend {
+        to.run("DELETE FROM sqlite_sequence WHERE name = $1", params![table])?;
+        to.run("INSERT INTO sqlite_sequence VALUES ($1, $2)", params![table, last])?;
+    } else {
+        to.run("SELECT setval(pg_get_serial_sequence($1, $2), $3)", params![table, column, last])?;
+    }
+    Ok(())
+}
+
+/// One of the two is SQLite.
+fn copy(from: &mut Database, to: &mut Database) -> Result<Migrated> {
+    let tables = tables_of(if let Backend::Sqlite(_) = from.backend { from } else { to })?;
+    let mut rows = 0;
+    for table in &tables {
+        rows += copy_rows(from, to, table)?;
+        if let Some(column) = &table.counter {
+            copy_counter(from, to, &table.name, column)?;
+        }
+    }
+    Ok(Migrated { tables: tables.len(), rows })
+}
+
+impl Database {
+    /// Makes a new data folder, which appears whole or not at all. `fill` gets its empty tables.
+    pub(crate) fn create_folder(
+        folder: &Path,
+        fill: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        sqlite::create_whole(folder, |file| {
+            Self::on(Backend::Sqlite(Sqlite::draft(file, folder)?)).create_with(fill).map(drop)
+        })
+    }
+
+    /// Copies one moment of a world, which may be in use, to a new data folder.
+    pub fn back_up(location: &Location, to: &Path) -> Result<()> {
+        let mut source = Self::read(location)?;
+        match source.backend {
+            Backend::Sqlite(source) => sqlite::create_whole(to, |file| source.copy_to(file)),
+            Backend::Postgres(_) => Self::create_folder(to, |db| copy(&mut source, db).map(drop)),
+        }
+    }
+
+    /// Copies a data folder that no server is using to a database that holds no world, in one
+    /// transaction.
+    pub fn migrate(folder: &Path, url: &str) -> Result<Migrated> {
+        let location = Location::Folder(folder.to_owned());
+        // Once to name a folder that holds no world, and again when no server can change it.
+        Self::read(&location)?;
+        let _lock = sqlite::lock(folder)?;
+        let mut source = Self::read(&location)?;
+        let mut target = Self::on(Backend::Postgres(Postgres::open(url, Role::importer())?));
+        target.create_with(|target| copy(&mut source, target))?.ok_or_else(|| {
+            Error::Refused(format!("{} already holds a world", Location::Postgres(url.into())))
+        })
+    }
+}

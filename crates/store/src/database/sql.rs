@@ -1,0 +1,106 @@
+//! Statements and transactions, the same on both backends.
+//!
+//! One text serves both, if it keeps to this:
+//!
+//! - Parameters are `$1`, `$2`. Truths are the integers 0 and 1. A sum is `CAST(… AS BIGINT)`.
+//! - An upsert names its conflict and qualifies its columns. A row that may exist is inserted with
+//!   `ON CONFLICT DO NOTHING`, because any statement that fails ends its whole transaction.
+//! - PostgreSQL runs transactions side by side. To read and then write, end the `SELECT` with
+//!   ` FOR UPDATE`. SQLite has one writer at a time, and is not sent those words.
+//! - PostgreSQL refuses text with a NUL in it.
+
+use super::value::{Row, Value};
+use super::{Backend, Database};
+use crate::error::Result;
+
+pub(crate) type Statement<'a> = (&'a str, Vec<Value<'a>>);
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&Row<'_>) -> Result<()>;
+
+/// What runs statements. `depth` counts the transactions around the one in question.
+pub(super) trait Engine {
+    /// Visits every row in order, and returns how many rows each statement changed.
+    fn execute(&mut self, statements: &[Statement<'_>], visit: Visit<'_>) -> Result<Vec<u64>>;
+    fn begin(&mut self, depth: u32) -> Result<()>;
+    fn commit(&mut self, depth: u32) -> Result<()>;
+    fn roll_back(&mut self, depth: u32);
+}
+
+/// Rolls back unless it was committed, also in a panic.
+struct Transaction<'a> {
+    db: &'a mut Database,
+    is_committed: bool,
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        self.db.depth -= 1;
+        if !self.is_committed {
+            let depth = self.db.depth;
+            self.db.engine().roll_back(depth);
+        }
+    }
+}
+
+impl Database {
+    fn engine(&mut self) -> &mut dyn Engine {
+        match &mut self.backend {
+            Backend::Sqlite(sqlite) => sqlite,
+            Backend::Postgres(postgres) => postgres.as_mut(),
+        }
+    }
+
+    /// Several statements in one round trip. Returns how many rows each changed.
+    pub(crate) fn batch(
+        &mut self,
+        statements: &[Statement<'_>],
+        mut visit: impl FnMut(&Row<'_>) -> Result<()>,
+    ) -> Result<Vec<u64>> {
+        self.engine().execute(statements, &mut visit)
+    }
+
+    /// Returns how many rows it changed.
+    pub(crate) fn run(&mut self, sql: &str, params: Vec<Value<'_>>) -> Result<u64> {
+        Ok(self.batch(&[(sql, params)], |_| Ok(()))?.iter().sum())
+    }
+
+    pub(crate) fn all<T>(
+        &mut self,
+        sql: &str,
+        params: Vec<Value<'_>>,
+        mut read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.batch(&[(sql, params)], |row| read(row).map(|it| rows.push(it)))?;
+        Ok(rows)
+    }
+
+    /// For a statement that gives one row at most.
+    pub(crate) fn one<T>(
+        &mut self,
+        sql: &str,
+        params: Vec<Value<'_>>,
+        read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.all(sql, params, read)?.into_iter().next())
+    }
+
+    /// One transaction, which an error undoes. Inside another, it is part of that.
+    pub(crate) fn write<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let depth = self.depth;
+        self.engine().begin(depth)?;
+        self.depth += 1;
+        let mut transaction = Transaction { db: self, is_committed: false };
+        let result = work(transaction.db)?;
+        transaction.db.engine().commit(depth)?;
+        transaction.is_committed = true;
+        Ok(result)
+    }
+
+    /// An expression for the database's own clock, in milliseconds since 1970.
+    pub(crate) fn clock_ms(&self) -> &'static str {
+        match self.backend {
+            Backend::Sqlite(_) => "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+            Backend::Postgres(_) => "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
+        }
+    }
+}

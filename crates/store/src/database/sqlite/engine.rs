@@ -1,0 +1,124 @@
+//! Statements and transactions on SQLite.
+
+use super::Sqlite;
+use super::turns::Turn;
+use crate::database::sql::{Engine, Statement, Visit};
+use crate::database::value::{Columns, Row, Value};
+use crate::error::{Error, Result};
+use rusqlite::ErrorCode;
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+use rusqlite::types::FromSqlError;
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
+                Self::Damaged(error.to_string())
+            }
+            Some(_) => Self::Unavailable(error.to_string()),
+        }
+    }
+}
+
+fn mistyped(error: FromSqlError) -> Error {
+    Error::Damaged(format!("a column: {error}"))
+}
+
+impl Columns for rusqlite::Row<'_> {
+    fn integer(&self, column: usize) -> Result<Option<i64>> {
+        self.get_ref(column)?.as_i64_or_null().map_err(mistyped)
+    }
+
+    fn text(&self, column: usize) -> Result<Option<&str>> {
+        self.get_ref(column)?.as_str_or_null().map_err(mistyped)
+    }
+
+    fn blob(&self, column: usize) -> Result<Option<&[u8]>> {
+        self.get_ref(column)?.as_blob_or_null().map_err(mistyped)
+    }
+}
+
+/// To SQLite, `$2` is a name, and its place is that of its first use.
+fn bind(statement: &mut rusqlite::Statement<'_>, values: &[Value<'_>]) -> Result<()> {
+    for place in 1..=statement.parameter_count() {
+        let name = statement.parameter_name(place).unwrap_or_default();
+        let index = name.strip_prefix('$').and_then(|it| it.parse::<usize>().ok()?.checked_sub(1));
+        match index.and_then(|index| values.get(index)) {
+            Some(Value::Integer(value)) => statement.raw_bind_parameter(place, value),
+            Some(Value::Text(value)) => statement.raw_bind_parameter(place, value),
+            Some(Value::Blob(value)) => statement.raw_bind_parameter(place, value),
+            None => Err(rusqlite::Error::InvalidParameterName(name.into())),
+        }?;
+    }
+    Ok(())
+}
+
+impl Sqlite {
+    fn wait_to_write(&self) -> Result<Turn> {
+        self.connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        Ok(self.turns.wait())
+    }
+
+    fn control(&self, sql: &str) -> Result<()> {
+        self.connection.prepare_cached(sql)?.raw_execute()?;
+        Ok(())
+    }
+
+    /// After some errors SQLite rolls back by itself. What follows must not be written alone.
+    fn ensure_not_rolled_back(&self) -> Result<()> {
+        if self.turn.is_some() && self.connection.is_autocommit() {
+            return Err(Error::Unavailable("the transaction was rolled back".into()));
+        }
+        Ok(())
+    }
+
+    fn execute_one(&self, (sql, values): &Statement<'_>, visit: Visit<'_>) -> Result<u64> {
+        let unlocked = [" FOR UPDATE", " FOR SHARE"].iter().find_map(|it| sql.strip_suffix(it));
+        let mut statement = self.connection.prepare_cached(unlocked.unwrap_or(sql))?;
+        let writes = !statement.readonly();
+        let _turn = (writes && self.turn.is_none()).then(|| self.wait_to_write()).transpose()?;
+        bind(&mut statement, values)?;
+        let mut rows = statement.raw_query();
+        while let Some(row) = rows.next()? {
+            visit(&Row(row))?;
+        }
+        Ok(if writes { self.connection.changes() } else { 0 })
+    }
+}
+
+impl Engine for Sqlite {
+    fn execute(&mut self, statements: &[Statement<'_>], visit: Visit<'_>) -> Result<Vec<u64>> {
+        self.ensure_not_rolled_back()?;
+        statements.iter().map(|statement| self.execute_one(statement, visit)).collect()
+    }
+
+    fn begin(&mut self, depth: u32) -> Result<()> {
+        if depth > 0 {
+            self.ensure_not_rolled_back()?;
+            return self.control("SAVEPOINT part");
+        }
+        let turn = self.wait_to_write()?;
+        self.control("BEGIN IMMEDIATE")?;
+        self.turn = Some(turn);
+        Ok(())
+    }
+
+    fn commit(&mut self, depth: u32) -> Result<()> {
+        if depth > 0 {
+            return self.control("RELEASE part");
+        }
+        self.control("COMMIT")?;
+        self.turn = None;
+        Ok(())
+    }
+
+    fn roll_back(&mut self, depth: u32) {
+        let sql = if depth > 0 { "ROLLBACK TO part; RELEASE part" } else { "ROLLBACK" };
+        if let Err(error) = self.connection.execute_batch(sql) {
+            tracing::debug!("SQLite had rolled back already: {error}");
+        }
+        if depth == 0 {
+            self.turn = None;
+        }
+    }
+}
