@@ -1,4 +1,4 @@
-"""Draws the starter world's map, tileset and sprites into crates/content/starter."""
+"""Draws the starter world's maps, tileset and sprites into crates/content/starter."""
 
 import argparse
 import sys
@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import layout_cave
 import layout_town
 import layout_wilds
 import sprites
@@ -17,16 +18,16 @@ from tileset import Tileset
 STARTER = Path(__file__).resolve().parents[2] / "crates/content/starter"
 MAPS = STARTER / "maps"
 ART = STARTER / "art"
-MAP_NAME = "vale.tmj"
 IMAGE_NAME = "tiles.png"
 SPRITES_NAME = "sprites.png"
 
 
-def lay_out() -> TileMap:
-    world = TileMap(Tileset())
+def lay_out_vale(tileset: Tileset) -> TileMap:
+    world = TileMap(tileset, layout_wilds.SIDE, layout_wilds.GROUND_LAYERS)
     layout_wilds.paint_ground(world)
     layout_town.build(world)
     layout_wilds.populate(world)
+    layout_cave.open_mouth(world)
     layout_wilds.plant(world)
     layout_wilds.fill_pockets(world)
     return world
@@ -43,12 +44,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only fail if the files are stale")
     only_check = parser.parse_args().check
-    world = lay_out()
+    tileset = Tileset()
+    vale, cave = lay_out_vale(tileset), layout_cave.lay_out(tileset)
     sprite_sheet, sprite_index = sprites.pack(SPRITES_NAME)
     stale = 0
     for path, fresh, content in (
-        (MAPS / MAP_NAME, tiled_json.encode(world, IMAGE_NAME), tiled_json.content),
-        (MAPS / IMAGE_NAME, world.tileset.sheet.png(), png_content),
+        (MAPS / "vale.tmj", tiled_json.encode(vale, IMAGE_NAME), tiled_json.content),
+        (MAPS / "cave.tmj", tiled_json.encode(cave, IMAGE_NAME), tiled_json.content),
+        (MAPS / IMAGE_NAME, tileset.sheet.png(), png_content),
         (ART / SPRITES_NAME, sprite_sheet.png(), png_content),
         (ART / "sprites.json", sprite_index, bytes),
     ):

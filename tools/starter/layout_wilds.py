@@ -5,7 +5,10 @@ from itertools import pairwise
 
 from layout_town import SQUARE
 from noise import chance, length, pick, rolling
-from tilemap import SIDE, Cell, TileMap, cells_in
+from tilemap import Cell, TileMap, cells_in
+
+SIDE = 256
+GROUND_LAYERS = ("Grass", "Moss and sand", "Blight", "Roads", "Paving and water")
 
 THRONE: Cell = (128, 15)
 QUARRY: Cell = (32, 104)
@@ -160,12 +163,5 @@ def plant(world: TileMap) -> None:
 
 def fill_pockets(world: TileMap) -> None:
     """Blocks every open cell that cannot be walked to, so that nothing spawns in one."""
-    unreached = {cell for cell in cells_in(0, 0, SIDE, SIDE) if world.is_open(cell)}
-    frontier = [SQUARE]
-    while frontier:
-        x, y = frontier.pop()
-        beside = unreached & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
-        unreached -= beside
-        frontier.extend(beside)
-    for x, y in unreached:
+    for x, y in world.cut_off_from(SQUARE):
         world.stamp("rock" if _land(x, y) == "blight" else "bush", x, y)

@@ -2,7 +2,21 @@
 
 from art_nature import broadleaf
 from canvas import TILE, Canvas, Ramp, ramp
-from palette import AUTUMN, BONE, CRYSTAL, INK, LEATHER, MOON, PINK, RED, SLIME, STONE, STRAW, WOOD
+from palette import (
+    AUTUMN,
+    BONE,
+    CRYSTAL,
+    GLIMMER,
+    INK,
+    LEATHER,
+    MOON,
+    PINK,
+    RED,
+    SLIME,
+    STONE,
+    STRAW,
+    WOOD,
+)
 
 BRISTLE = ramp(0x33221C, 0x573A2B, 0x75503A, 0x96704E)
 FUR = ramp(0x2F3340, 0x646B7E, 0x8C93A3, 0xC3C8D0)
@@ -79,6 +93,57 @@ def spider(frame: int) -> Canvas:
     body.stamp("rrr .r. rrr", {"r": CRYSTAL[2]}, 10, 6)
     body.stamp("r.r ... w.w", {"r": RED[3], "w": BONE[3]}, 18, 10)
     return _finished(body, 11)
+
+
+def cave_bat(frame: int) -> Canvas:
+    body = Canvas(24, 22)
+    tip = (4, 8, 12)[frame]
+    for shoulder, far in ((9, 1), (13, 21)):
+        for down in range(4):
+            body.line(shoulder, 7 + down, far, tip + down // 2, CHITIN[2 if down else 3], 2)
+    body.ball(12, 9, 3, 4, BRISTLE)
+    body.stamp("b..b b..b .... r..r", {"b": BRISTLE[2], "r": STRAW[3]}, 10, 4)
+    return _finished(body, 4)
+
+
+def rock_beetle(frame: int) -> Canvas:
+    body = Canvas(26, 18)
+    _legs(body, (5, 13), 11, frame, CHITIN)
+    body.ball(19, 10, 3.5, 3, CHITIN)
+    body.line(21, 9, 23, 4, BONE[2])
+    body.ball(11, 8, 8, 5, AUTUMN)
+    body.line(5, 9, 17, 7, AUTUMN[0])
+    body.put(20, 10, GLIMMER[3])
+    return _finished(body, 10)
+
+
+def _shards(body: Canvas, shards: tuple[tuple[int, int, int, int], ...]) -> None:
+    for x0, y0, x1, y1 in shards:
+        for width, shade in ((3, 1), (2, 2), (1, 3)):
+            body.line(x0, y0, x1, y1, GLIMMER[shade], width)
+
+
+def crystal_golem(frame: int) -> Canvas:
+    body = Canvas(34, 38)
+    swing = (0, 2, -2)[frame]
+    _shards(body, ((9, 14, 5, 4), (13, 12, 12, 2), (23, 14, 27, 5)))
+    for x, lift in ((12, max(swing, 0)), (21, max(-swing, 0))):
+        body.ball(x, 30 - lift, 4, 5, STONE)
+    body.ball(17, 19, 10, 9, STONE)
+    for x, sway in ((5, swing), (29, -swing)):
+        body.ball(x, 21 + sway, 3.6, 7, STONE)
+    body.ball(19, 10, 5, 4, STONE)
+    body.stamp("gg.gg", {"g": GLIMMER[3]}, 18, 10)
+    body.ball(18, 20, 3, 3.5, GLIMMER)
+    return _finished(body, 13)
+
+
+def glimmer_vein(depleted: bool) -> Canvas:
+    body = Canvas(22, 22)
+    if not depleted:
+        _shards(body, ((7, 16, 3, 8), (12, 16, 16, 6), (9, 16, 9, 2)))
+    body.ball(11, 17, 7, 2.6, STONE)
+    return _finished(body, 9)
 
 
 def training_dummy() -> Canvas:

@@ -7,6 +7,7 @@ from palette import (
     BONE,
     CRYSTAL,
     GLASS,
+    GLIMMER,
     INK,
     LEATHER,
     MOON,
@@ -62,6 +63,8 @@ OLD_BONE = (
     ".......33.. .......333. .......3333 ......33222 .....332... ....332.... ...332....."
     " 33332...... 3332....... .322....... ..22......."
 )
+SHARD = "....33.. ...3332. ..33322. ..33221. .333221. .33221.. 333221.. 33221... .221...."
+WING = "33......... 2333....... 22233333... 2222222333. 21222122223 1.121.12221 ...1...1..1"
 SKEIN = "wwwwwwww. .333332.. .222221.. .333332.. .222221.. .333332.. .2222213. .333332.3 wwwwwwww3"
 SLASH = (
     "........3... .........33. .........332 ........3332 ........3321 .......33321 ......33321."
@@ -132,6 +135,9 @@ def items() -> dict[str, Canvas]:
         "wolf-pelt": _drawn(PELT, STONE),
         "spider-silk": _drawn(SKEIN, BONE),
         "old-bone": _drawn(OLD_BONE, BONE),
+        "glimmer-shard": _drawn(SHARD, GLIMMER),
+        "bat-wing": _drawn(WING, CRYSTAL),
+        "glimmer-helm": _drawn(HELM, GLIMMER),
     }
 
 

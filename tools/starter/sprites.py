@@ -73,6 +73,7 @@ NAMED = {
     "smith": Look(STONE, BLACK_HAIR, SKIN_DARK, LEATHER, layers=(APRON, BEARD), holds="sword"),
     "herbalist": Look(TEAL, AUTUMN, accent=MOON, layers=(LONG_HAIR, WIDE_HAT), robed=True),
     "ranger": Look(LEATHER, WOOD, accent=LEAVES, layers=(CAPE, HOOD)),
+    "miner": Look(SOIL, STONE, SKIN_TAN, STRAW, layers=(BEARD, WIDE_HAT), holds="staff"),
     "bandit": Look(BLACK_HAIR, BLACK_HAIR, SKIN_TAN, layers=(MASK,), holds="sword"),
     "skeleton": Look(DEAD_WOOD, BONE, BONE, trousers=BONE, layers=(SKULL, RIBS), holds="sword"),
 }
@@ -102,12 +103,16 @@ def _catalogue() -> dict[str, list[Frames]]:
         "creature/boar": [_animal(beasts.boar)],
         "creature/wolf": [_animal(beasts.wolf)],
         "creature/spider": [_animal(beasts.spider)],
+        "creature/cave-bat": [_animal(beasts.cave_bat)],
+        "creature/rock-beetle": [_animal(beasts.rock_beetle)],
+        "creature/crystal-golem": [_animal(beasts.crystal_golem)],
     }
     stills = {"creature/training-dummy": beasts.training_dummy(), "loot": beasts.loot()}
     for name, draw in (
         ("tree", beasts.tree),
         ("moonleaf-patch", beasts.moonleaf_patch),
         ("iron-vein", beasts.iron_vein),
+        ("glimmer-vein", beasts.glimmer_vein),
     ):
         stills |= {f"resource/{name}": draw(False), f"depleted/{name}": draw(True)}
     stills |= {f"item/{name}": icon for name, icon in icons.items().items()}

@@ -6,7 +6,7 @@ import struct
 import zlib
 
 from canvas import TILE
-from tilemap import OVERHEAD_LAYERS, SIDE, Cell, MapObject, Property, TileMap, cells_in
+from tilemap import OVERHEAD_LAYERS, Cell, MapObject, Property, TileMap, cells_in
 from tileset import COLUMNS, ROWS, Tileset
 
 Json = dict[str, object]
@@ -15,15 +15,17 @@ OBJECT_LAYERS = {
     "Regions": ("region", "start"),
     "Town": ("district", "building"),
     "Spawns": ("spawn",),
+    "Portals": ("portal",),
 }
 PROPERTY_TYPES = {str: "string", int: "int", bool: "bool"}
 
 
 def encode(world: TileMap, image_name: str) -> bytes:
-    layers = [_tile_layer(name, gids) for name, gids in world.layers.items()]
+    layers = [_tile_layer(name, gids, world.side) for name, gids in world.layers.items()]
     for name, kinds in OBJECT_LAYERS.items():
         objects = [_object(o, n) for n, o in enumerate(world.objects, 1) if o.kind in kinds]
-        layers.append({"type": "objectgroup", "name": name, "objects": objects})
+        if objects:
+            layers.append({"type": "objectgroup", "name": name, "objects": objects})
     shared: Json = {"x": 0, "y": 0, "opacity": 1, "visible": True}
     document: Json = {
         "type": "map",
@@ -31,8 +33,8 @@ def encode(world: TileMap, image_name: str) -> bytes:
         "orientation": "orthogonal",
         "renderorder": "right-down",
         "infinite": False,
-        "width": SIDE,
-        "height": SIDE,
+        "width": world.side,
+        "height": world.side,
         "tilewidth": TILE,
         "tileheight": TILE,
         "nextlayerid": len(layers) + 1,
@@ -57,13 +59,13 @@ def _properties(values: dict[str, Property]) -> Json:
     return {"properties": rows} if rows else {}
 
 
-def _tile_layer(name: str, gids: dict[Cell, int]) -> Json:
-    packed = struct.pack(f"<{SIDE * SIDE}I", *(gids.get(c, 0) for c in cells_in(0, 0, SIDE, SIDE)))
+def _tile_layer(name: str, gids: dict[Cell, int], side: int) -> Json:
+    packed = struct.pack(f"<{side * side}I", *(gids.get(c, 0) for c in cells_in(0, 0, side, side)))
     return {
         "type": "tilelayer",
         "name": name,
-        "width": SIDE,
-        "height": SIDE,
+        "width": side,
+        "height": side,
         **_properties({"above": True} if name in OVERHEAD_LAYERS else {}),
         "encoding": "base64",
         "compression": "zlib",

@@ -7,8 +7,6 @@ from art_ground import ALL_CORNERS, VARIANTS
 from noise import chance
 from tileset import Tileset
 
-SIDE = 256
-GROUND_LAYERS = ("Grass", "Moss and sand", "Blight", "Roads", "Paving and water")
 THINGS = "Things"
 OVERHEAD_LAYERS = ("Overhead", "Treetops")
 """By height above the ground, so that a near treetop covers a far one."""
@@ -35,12 +33,15 @@ class MapObject:
 
 
 class TileMap:
-    def __init__(self, tileset: Tileset) -> None:
+    def __init__(self, tileset: Tileset, side: int, ground_layers: Iterable[str]) -> None:
         self.tileset = tileset
+        self.side = side
         self.layers: dict[str, dict[Cell, int]] = {
-            name: {} for name in (*GROUND_LAYERS, THINGS, *OVERHEAD_LAYERS)
+            name: {} for name in (*ground_layers, THINGS, *OVERHEAD_LAYERS)
         }
         self.objects: list[MapObject] = []
+        self.corners: dict[str, set[Cell]] = {}
+        """Where each terrain was last painted."""
         self.reserved: set[Cell] = set()
         """Nothing solid is scattered here."""
         self.bare: set[Cell] = set()
@@ -48,10 +49,10 @@ class TileMap:
 
     def paint(self, layer: str, terrain: str, corners: Iterable[Cell], bare: bool = True) -> None:
         """Lays a terrain over grid corners. The corner x, y is the top left of the cell x, y."""
-        inside = set(corners)
+        inside = self.corners[terrain] = set(corners)
         steps = ((0, 0), (1, 0), (0, 1), (1, 1))
         for x, y in {(x - dx, y - dy) for x, y in inside for dx, dy in steps}:
-            if 0 <= x < SIDE and 0 <= y < SIDE:
+            if 0 <= x < self.side and 0 <= y < self.side:
                 index = sum(((x + dx, y + dy) in inside) << i for i, (dx, dy) in enumerate(steps))
                 if index == ALL_CORNERS:
                     index += int(chance(x, y, 6) * VARIANTS)
@@ -74,18 +75,27 @@ class TileMap:
         picture = self.tileset.pictures[name]
         rows = max(picture.solid_rows, 1)
         foot = set(cells_in(left, bottom - rows + 1, picture.width, rows))
-        is_free = all(
-            x < SIDE and y >= 0 and (x, y) not in self.layers[THINGS] and (x, y) not in self.bare
-            for x, y in foot
-        )
+        is_inside = all(x < self.side and y >= 0 for x, y in foot)
+        is_free = is_inside and not any(c in self.layers[THINGS] or c in self.bare for c in foot)
         whole = cells_in(left, bottom - picture.height + 1, picture.width, picture.height)
         if is_free and (picture.solid_rows == 0 or self.reserved.isdisjoint(whole)):
             self.stamp(name, left, bottom)
 
     def is_open(self, cell: Cell) -> bool:
-        inside = 0 <= cell[0] < SIDE and 0 <= cell[1] < SIDE
+        inside = 0 <= cell[0] < self.side and 0 <= cell[1] < self.side
         solid = self.tileset.solid_gids
         return inside and all(layer.get(cell) not in solid for layer in self.layers.values())
+
+    def cut_off_from(self, start: Cell) -> set[Cell]:
+        """The open cells that cannot be walked to."""
+        unreached = {cell for cell in cells_in(0, 0, self.side, self.side) if self.is_open(cell)}
+        frontier = [start]
+        while frontier:
+            x, y = frontier.pop()
+            beside = unreached & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+            unreached -= beside
+            frontier.extend(beside)
+        return unreached
 
     def point(self, kind: str, name: str, cell: Cell, **properties: Property) -> None:
         x, y = cell

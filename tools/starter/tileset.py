@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
+import art_cave as cave
 import art_ground as ground
 import art_nature as nature
 import art_town as town
@@ -11,9 +12,9 @@ import palette as p
 from canvas import TILE, Canvas
 
 COLUMNS = 32
-ROWS = 30
-DEEP_WATER = set(range(ground.ALL_CORNERS + ground.VARIANTS)) - {0, 1, 2, 4, 8}
-"""The water tiles that block: those with more than one wet corner."""
+ROWS = 34
+MOSTLY_COVERED = set(range(ground.ALL_CORNERS + ground.VARIANTS)) - {0, 1, 2, 4, 8}
+"""The tiles of water or rock that block: those with more than one corner in it."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Tileset:
         self._add_terrains()
         self._add_town()
         self._add_nature()
+        self._add_cave()
 
     def _add(self, name: str, art: Canvas, solid_rows: int = 0) -> None:
         width, height = art.width // TILE, art.height // TILE
@@ -70,7 +72,10 @@ class Tileset:
             ("water", ground.water, [p.SAND[1], p.WATER[3], *[p.WATER[2]] * 4], 0.06),
         ):
             self._add(name, ground.terrain(texture, rim, raggedness))
-        self.solid_gids.update(self.pictures["water"].gid(index) for index in DEEP_WATER)
+        self._block_terrain("water")
+
+    def _block_terrain(self, name: str) -> None:
+        self.solid_gids.update(self.pictures[name].gid(index) for index in MOSTLY_COVERED)
 
     def _add_town(self) -> None:
         self._add("temple", town.temple(p.TEAL), 4)
@@ -115,3 +120,19 @@ class Tileset:
             ("web", nature.web()),
         ):
             self._add(name, art)
+
+    def _add_cave(self) -> None:
+        self._add("cave-floor", ground.terrain(ground.earth(p.CAVE_FLOOR), [], 0))
+        ledge = [p.CAVE_FLOOR[0], p.STONE[0], p.STONE[1], p.STONE[1], p.STONE[0], p.BEDROCK[3]]
+        self._add("bedrock", ground.terrain(ground.earth(p.BEDROCK), ledge, 0.16))
+        shore = [p.CAVE_FLOOR[0], p.DEEP[3], p.DEEP[2], p.DEEP[2]]
+        self._add("cave-water", ground.terrain(cave.still_water, shore, 0.06))
+        self._block_terrain("bedrock")
+        self._block_terrain("cave-water")
+        crag, foot = cave.crag()
+        self._add("crag", crag, 3)
+        self._add("crag-foot", foot)
+        self._add("stalagmite", cave.stalagmite(), 1)
+        self._add("stairs", cave.stairs())
+        self._add("glowcaps", cave.glowcaps())
+        self._add("pebbles", cave.pebbles())

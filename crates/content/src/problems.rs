@@ -42,6 +42,13 @@ pub(crate) struct Problem {
     help: String,
 }
 
+impl Problem {
+    /// As a warning about something that is left out.
+    pub(crate) fn skipped(self) -> Self {
+        Self { cause: format!("skipped: {}", self.cause), ..self }
+    }
+}
+
 /// Everything that keeps a world or a map from loading, by file and line. Never empty.
 pub struct Problems(Vec<Problem>);
 
@@ -92,7 +99,7 @@ impl Report {
     pub(crate) fn warn_of_skipped(&self, skipped: Self) {
         self.warnings.borrow_mut().extend(skipped.warnings.into_inner());
         for problem in skipped.problems.into_inner() {
-            self.warn(Problem { cause: format!("skipped: {}", problem.cause), ..problem });
+            self.warn(problem.skipped());
         }
     }
 

@@ -13,11 +13,10 @@ const CREATURE_PROPERTIES: [&str; 5] = ["creature", "monster", "monster_id", "mo
 const PLAYER_SPAWNS: [&str; 5] = ["start", "spawn", "spawn-point", "spawnpoint", "hero"];
 
 const WARP_SETTINGS: &str = "\
-# The map's warps lead to other maps. Once each of those is a zone, these lines check them:
-# portal_class = \"warp\"
-# portal_zone_property = \"dest_map\"
-# portal_x_property = \"dest_x\"
-# portal_y_property = \"dest_y\"
+portal_class = \"warp\"
+portal_zone_property = \"dest_map\"
+portal_x_property = \"dest_x\"
+portal_y_property = \"dest_y\"
 ";
 
 pub(super) struct Dialect {
@@ -27,8 +26,21 @@ pub(super) struct Dialect {
     pub(super) definitions: String,
 }
 
-pub(super) fn study(map: &Map, known: &Content) -> Dialect {
-    let spawns: Vec<_> = map.objects.iter().filter(|object| object.is_of("spawn")).collect();
+fn warp_destination(object: &Object) -> Option<&str> {
+    object.properties.get("dest_map").filter(|_| object.is_of("warp"))
+}
+
+/// The zones or map files that a map's portals name.
+pub(super) fn destinations(map: &Map) -> impl Iterator<Item = &str> {
+    map.objects.iter().filter_map(|object| {
+        let portal = object.properties.get("zone").filter(|_| object.is_of("portal"));
+        portal.or(warp_destination(object))
+    })
+}
+
+pub(super) fn study(maps: &[Map], known: &Content) -> Dialect {
+    let objects = || maps.iter().flat_map(|map| &map.objects);
+    let spawns: Vec<_> = objects().filter(|object| object.is_of("spawn")).collect();
     let first_used = |names: &[&'static str]| {
         let is_used = |name: &&str| spawns.iter().any(|it| it.properties.get(name).is_some());
         names.iter().copied().find(is_used).unwrap_or(names[0])
@@ -45,17 +57,20 @@ pub(super) fn study(map: &Map, known: &Content) -> Dialect {
             settings += &format!("{key}_property = \"{name}\"\n");
         }
     }
-    if map.objects.iter().any(|it| it.is_of("warp") && it.properties.get("dest_map").is_some()) {
+    if objects().any(|object| warp_destination(object).is_some()) {
         // In maps of this family, the collision tileset's first tile paints open ground.
-        if map.tilesets.iter().any(|tileset| tileset.name == "collision" && tileset.tile_count == 2)
-        {
+        let mut tilesets = maps.iter().flat_map(|map| &map.tilesets);
+        if tilesets.any(|tileset| tileset.name == "collision" && tileset.tile_count == 2) {
             settings += "walkable_tiles = [{ tileset = \"collision\", tile = 0 }]\n";
         }
         settings += WARP_SETTINGS;
     }
     let wanted = spawns.iter().filter_map(|spawn| definition(spawn, creature_property, known));
     let definitions = BTreeMap::from_iter(wanted).into_iter();
-    Dialect { settings, definitions: definitions.map(|(head, body)| head + body.as_str()).collect() }
+    Dialect {
+        settings,
+        definitions: definitions.map(|(head, body)| head + body.as_str()).collect(),
+    }
 }
 
 /// A table's header and its keys, if the spawn names something new that can be an id.
@@ -89,7 +104,7 @@ fn header(table: &str, id: &str) -> String {
 }
 
 /// `Pink Flower` for `PinkFlower`.
-fn shown_name(name: &str) -> Option<String> {
+pub(super) fn shown_name(name: &str) -> Option<String> {
     let mut shown = String::new();
     for letter in name.trim().chars().filter(|letter| !letter.is_control()) {
         if letter.is_uppercase() && shown.ends_with(char::is_lowercase) {

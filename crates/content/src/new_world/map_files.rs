@@ -1,4 +1,4 @@
-//! A map with its tilesets, templates and images, laid out in a world folder as they lay on disk.
+//! Maps with their tilesets, templates and images, laid out in a world folder as they lay on disk.
 
 use crate::assets::IMAGES;
 use crate::folder::{Folder, has_extension, resolve};
@@ -10,9 +10,10 @@ use std::path::Path;
 const MAX_TOTAL_BYTES: usize = 512 << 20;
 const RESERVED: [&str; 5] = ["art", "content", "schemas", "scripts", "world.toml"];
 
-/// Gives the map's path in the world folder, and all the files. `map` is an absolute path.
-pub(super) fn copy(map: &str) -> Result<(String, Files), Problem> {
-    let files = gather(map)?;
+/// Gives the maps' paths in the world folder, and all the files. `maps` are absolute paths in one
+/// folder, and at least one.
+pub(super) fn copy(maps: &[String]) -> Result<(Vec<String>, Files), Problem> {
+    let (map, files) = (&maps[0], gather(maps)?);
     let shared = files.keys().map(|path| shared_folders(map, path)).min().unwrap_or_default();
     let inside = |path: &str| path.split('/').skip(shared).collect::<Vec<_>>().join("/");
     // A project with `maps/` beside `tilesets/` already has the shape of a world folder.
@@ -21,14 +22,15 @@ pub(super) fn copy(map: &str) -> Result<(String, Files), Problem> {
     };
     let fits = inside(map).starts_with("maps/") && !files.keys().any(is_reserved);
     let placed = |path: &str| if fits { inside(path) } else { format!("maps/{}", inside(path)) };
-    Ok((placed(map), files.into_iter().map(|(path, bytes)| (placed(&path), bytes)).collect()))
+    let map_paths = maps.iter().map(|map| placed(map)).collect();
+    Ok((map_paths, files.into_iter().map(|(path, bytes)| (placed(&path), bytes)).collect()))
 }
 
 /// By absolute path.
-fn gather(map: &str) -> Result<Files, Problem> {
+fn gather(maps: &[String]) -> Result<Files, Problem> {
     let disk = Folder::Disk(Path::new(""));
     let (mut files, mut total_bytes) = (Files::new(), 0);
-    let mut pending = vec![(map.to_owned(), FileKind::Map)];
+    let mut pending: Vec<_> = maps.iter().map(|map| (map.clone(), FileKind::Map)).collect();
     while let Some((path, kind)) = pending.pop() {
         if files.contains_key(&path) || (kind == FileKind::Image && !is_image(&path)) {
             continue;
@@ -57,7 +59,9 @@ fn gather(map: &str) -> Result<Files, Problem> {
         total_bytes += bytes.len();
         if total_bytes > MAX_TOTAL_BYTES {
             let cause = format!("the map's files are larger than {} MiB", MAX_TOTAL_BYTES >> 20);
-            return Err(Place::file(map).problem(cause, "remove the tilesets that it does not use"));
+            return Err(
+                Place::file(&maps[0]).problem(cause, "remove the tilesets that it does not use")
+            );
         }
         files.insert(path, bytes);
     }

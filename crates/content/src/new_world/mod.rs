@@ -2,19 +2,21 @@
 
 mod dialect;
 mod map_files;
+mod neighbours;
 mod schemas;
 
 use crate::catalog::{check_id, id_from_name, name_from_id};
-use crate::folder::Folder;
 use crate::pack::Files;
 use crate::problems::{Place, Problem, Problems, Report};
+use crate::zones::map_name;
 use crate::{LifeWorld, load_files, load_starter, starter_files, tiled};
 use dialect::Dialect;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 /// These name the regions, people and buildings of the starter's own map.
-const TIED_TO_STARTER_MAP: [&str; 3] = ["maps/", "content/quests.toml", "content/town.toml"];
+const TIED_TO_STARTER_MAP: [&str; 4] =
+    ["maps/", "content/cave.toml", "content/quests.toml", "content/town.toml"];
 /// From here on, nothing in the starter's `world.toml` depends on its map.
 const FIRST_GENERAL_SETTING: &str = "[clock]";
 const SKIP_BAD_OBJECTS: &str = "\
@@ -42,12 +44,13 @@ impl NewWorld {
         Self { files: schemas::add_to(files.collect()), warnings }
     }
 
-    /// One zone on a copy of a Tiled map, with the starter's player, items and creatures.
+    /// A zone on a copy of a Tiled map, and one for each map beside it that its portals reach, with
+    /// the starter's player, items and creatures.
     pub fn from_map(path: &Path) -> Result<Self, Problems> {
         let report = Report::default();
-        let read = read_map(path, &report);
-        let ((map, map_path, mut files), _) = report.finish(read)?;
-        let dialect = dialect::study(&map, &load_starter()?.content);
+        let read = read_maps(path, &report);
+        let ((maps, map_paths, mut files), unread) = report.finish(read)?;
+        let dialect = dialect::study(&maps, &load_starter()?.content);
         let is_general = |path: &str| !TIED_TO_STARTER_MAP.iter().any(|it| path.starts_with(it));
         let general = starter_files().filter(|(path, _)| is_general(path));
         files.extend(general.map(|(path, bytes)| (path.into(), bytes.into())));
@@ -56,12 +59,15 @@ impl NewWorld {
             let text = format!("{heading}{}", dialect.definitions);
             files.insert("content/spawned.toml".into(), text.into());
         }
+        let zones = zones(&maps, map_paths);
         let with_zone_settings = |settings| {
             let mut files = files.clone();
-            files.insert("world.toml".into(), world_toml(&map_path, settings, &dialect).into());
+            files.insert("world.toml".into(), world_toml(&zones, settings, &dialect).into());
             Self::checked(schemas::add_to(files))
         };
-        with_zone_settings("").or_else(|_| with_zone_settings(SKIP_BAD_OBJECTS))
+        let mut world = with_zone_settings("").or_else(|_| with_zone_settings(SKIP_BAD_OBJECTS))?;
+        world.warnings.extend(unread);
+        Ok(world)
     }
 
     fn checked(files: Files) -> Result<Self, Problems> {
@@ -71,12 +77,12 @@ impl NewWorld {
     }
 }
 
-/// The original is read first, so that its problems name files that exist.
-fn read_map(path: &Path, report: &Report) -> Option<(tiled::Map, String, Files)> {
-    let shown = path.to_string_lossy().replace('\\', "/");
-    let map = tiled::read(&Folder::Disk(Path::new("")), &shown, &Place::file(&shown), report)?;
-    let (map_path, files) = report.keep(absolute(path).and_then(|it| map_files::copy(&it)))?;
-    Some((map, map_path, files))
+/// The originals are read first, so that their problems name files that exist.
+fn read_maps(path: &Path, report: &Report) -> Option<(Vec<tiled::Map>, Vec<String>, Files)> {
+    let (paths, maps): (Vec<_>, _) = neighbours::read(path, report)?.into_iter().unzip();
+    let paths: Result<Vec<_>, _> = paths.iter().map(|path| absolute(path)).collect();
+    let (map_paths, files) = report.keep(paths.and_then(|paths| map_files::copy(&paths)))?;
+    Some((maps, map_paths, files))
 }
 
 fn absolute(path: &Path) -> Result<String, Problem> {
@@ -89,11 +95,35 @@ fn absolute(path: &Path) -> Result<String, Problem> {
     Ok(path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/"))
 }
 
-fn world_toml(map_path: &str, zone_settings: &str, dialect: &Dialect) -> String {
-    let stem = Path::new(map_path).file_stem().unwrap_or_default().to_string_lossy();
-    let id = id_from_name(&deunicode::deunicode(&stem));
-    let is_usable = check_id(&id, &Place::file(map_path)).is_ok() && !id.contains('.');
-    let id = if is_usable { &id } else { "main" };
+struct Zone {
+    id: String,
+    /// What the map calls itself.
+    name: Option<String>,
+    map_path: String,
+}
+
+fn zones(maps: &[tiled::Map], map_paths: Vec<String>) -> Vec<Zone> {
+    let mut zones = Vec::<Zone>::new();
+    for (map, map_path) in maps.iter().zip(map_paths) {
+        let id = id_from_name(&deunicode::deunicode(map_name(&map_path)));
+        let is_usable = check_id(&id, &Place::file(&map_path)).is_ok() && !id.contains('.');
+        let spares = (1..).map(|n| if n == 1 { "main".into() } else { format!("zone-{n}") });
+        let mut ids = is_usable.then_some(id).into_iter().chain(spares);
+        let id = ids.find(|id| zones.iter().all(|zone| zone.id != *id)).unwrap_or_default();
+        let name = map.properties.get("name").and_then(dialect::shown_name);
+        zones.push(Zone { id, name, map_path });
+    }
+    zones
+}
+
+/// Players start in the first zone.
+fn world_toml(zones: &[Zone], zone_settings: &str, dialect: &Dialect) -> String {
+    let id = &zones[0].id;
+    let table = |Zone { id, name, map_path }: &Zone| {
+        let name = name.as_ref().map(|name| format!("name = {}\n", toml_string(name)));
+        let (name, map) = (name.unwrap_or_default(), toml_string(map_path));
+        format!("[zones.{id}]\n{name}map = {map}\n{zone_settings}\n")
+    };
     let starter = starter_files().find(|(path, _)| *path == "world.toml").unwrap_or_default();
     let starter = String::from_utf8_lossy(starter.1);
     let general = starter.find(FIRST_GENERAL_SETTING).map_or("", |start| &starter[start..]);
@@ -106,9 +136,9 @@ fn world_toml(map_path: &str, zone_settings: &str, dialect: &Dialect) -> String 
          name = \"{name}\"\nseed = 1\nstart_zone = \"{id}\"\n\n\
          # In Tiled, an object of class `start` is where players appear, and one of class `spawn`\n\
          # that is named after a creature in content/, such as `slime`, keeps one alive there.\n\
-         [zones.{id}]\nmap = {map}\n{zone_settings}\n{tiled}{general}",
+         {tables}{tiled}{general}",
         name = name_from_id(id),
-        map = toml_string(map_path),
+        tables = zones.iter().map(table).collect::<String>(),
     )
 }
 

@@ -73,6 +73,7 @@ fn map(root: &Node, folder: &Folder, path: &str, report: &Report) -> Result<Opti
         |(layer, chunks): (_, Vec<_>)| TileLayer { gids: lay(&chunks, origin, size), ..layer };
     let (layers, place) = (layers.into_iter().map(laid).collect(), root.place());
     Ok(Some(Map {
+        properties: root.properties().unwrap_or_default(),
         width,
         height,
         tile_width,

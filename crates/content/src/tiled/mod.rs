@@ -44,6 +44,7 @@ pub(crate) struct Map {
     /// Bottom first.
     pub(crate) layers: Vec<TileLayer>,
     pub(crate) objects: Vec<Object>,
+    pub(crate) properties: Properties,
     place: Place,
 }
 

@@ -30,7 +30,7 @@ pub(super) fn walls(plan: &mut Table, seed: u64, zone: &str, placed: &Placements
             }
         }
     }
-    let reach = Reach::from_area(&walls, Area::point(Cell { x: 0, y: road_y }.centre()));
+    let reach = Reach::from_areas(&walls, [Area::point(Cell { x: 0, y: road_y }.centre())]);
     let pockets: Vec<_> =
         walls.open_cells(walls.bounds()).filter(|&c| !reach.includes(c)).collect();
     pockets.into_iter().for_each(|cell| walls.block(cell));
@@ -38,11 +38,12 @@ pub(super) fn walls(plan: &mut Table, seed: u64, zone: &str, placed: &Placements
 }
 
 /// For each column, the rows that stay open: the road across the middle, and a lane to it from the
-/// middle of the start and of each spawn.
+/// middle of the start, of each spawn and of each portal.
 fn lanes(walls: &Walls, road_y: i32, placed: &Placements) -> Vec<(i32, i32)> {
     let mut lanes = vec![(road_y, road_y); walls.width() as usize];
     let last = walls.bounds().max;
     let spawns = placed.spawns.iter().map(|(spawn, _)| spawn.area);
+    let spawns = spawns.chain(placed.portals.iter().map(|(portal, _)| portal.area));
     for Area { min, max } in spawns.chain(placed.start.as_ref().map(|(area, _)| *area)) {
         let max = Pos { x: max.x.min(last.x), y: max.y.min(last.y) };
         let middle = Area { min, max }.centre().cell();

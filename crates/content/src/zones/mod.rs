@@ -10,6 +10,7 @@ mod reach;
 mod town;
 
 pub(crate) use generate_town::MAX_LOTS;
+pub(crate) use portals::map_name;
 pub(crate) use town::found_towns;
 
 use crate::assets::Assets;
@@ -20,15 +21,15 @@ use crate::pack::Files;
 use crate::problems::Report;
 use crate::tiled::{self, Names};
 use map_json::Drawing;
-use placements::Placements;
-use portals::{Origin, Portals};
+use placements::{Placements, Ways};
+use portals::Site;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use town::Draft;
 use truetick_sim::ZoneId;
-use truetick_sim::content::{Content, Walls, ZoneMap};
+use truetick_sim::content::{Content, Walls};
 
-const MAX_ZONES: usize = 256;
+pub(crate) const MAX_ZONES: usize = 256;
 
 /// Adds the zones to the content, and gives each one's map as clients get it, and the towns to found.
 pub(crate) fn read(
@@ -57,19 +58,62 @@ pub(crate) fn read(
         }
     };
 
-    let (seed, portals) = (content.seed, Portals::default());
-    let mut reader = ZoneReader { folder, assets, names, seed, towns: Vec::new(), portals };
-    let mut maps = BTreeMap::new();
+    let mut reader = ZoneReader { folder, assets, names, seed: content.seed };
+    let mut grounds = Vec::new();
     for (id, value) in zones.into_iter().take(MAX_ZONES) {
-        let Some((zone, json)) = value.table(|table| reader.zone(id, table)) else {
-            value.report.note_gap();
-            continue;
-        };
-        content.zones.insert(id.into(), Arc::new(zone));
-        maps.insert(id.into(), json);
+        match value.table(|table| reader.ground(id, table)) {
+            Some(ground) => grounds.push(ground),
+            None => value.report.note_gap(),
+        }
     }
-    reader.portals.check(content, world.value.catalog, world.value.report);
-    (maps, reader.towns)
+    let (all_ways, mut maps, mut towns) = (connect(&grounds), BTreeMap::new(), Vec::new());
+    for (ground, ways) in grounds.into_iter().zip(all_ways) {
+        let Ground { id, name, walls, drawing, mut placements, value, .. } = ground;
+        towns.extend(placements.town.take().map(|town| (id.into(), town)));
+        let zone = placements.settle(name, walls, ways, &value);
+        maps.insert(id.into(), drawing.into_json(&zone));
+        content.zones.insert(id.into(), Arc::new(zone));
+    }
+    (maps, towns)
+}
+
+/// A zone as far as it can be read without the others.
+struct Ground<'a> {
+    id: &'a str,
+    name: String,
+    map_path: Option<&'a str>,
+    walls: Walls,
+    drawing: Drawing,
+    placements: Placements,
+    /// From this one on, a bad portal is left out with a warning.
+    first_skippable_portal: usize,
+    value: Value<'a>,
+}
+
+fn connect(grounds: &[Ground]) -> Vec<Ways> {
+    let sites: Vec<_> = grounds
+        .iter()
+        .map(|it| Site { id: it.id, name: &it.name, map_path: it.map_path, walls: &it.walls })
+        .collect();
+    let settle = |(ground, home): (&Ground, &Site)| {
+        let (Value { catalog, report, .. }, skipped) = (&ground.value, Report::default());
+        let sketches = ground.placements.portals.iter().enumerate();
+        let settled = sketches.filter_map(|(index, (sketch, place))| {
+            let report = if index < ground.first_skippable_portal { report } else { &skipped };
+            sketch.settle((home, &sites), place, catalog, report)
+        });
+        let portals: Vec<_> = settled.collect();
+        report.warn_of_skipped(skipped);
+        portals
+    };
+    let portals: Vec<_> = grounds.iter().zip(&sites).map(settle).collect();
+    let ways = |(index, site): (usize, &Site)| {
+        let others = portals[..index].iter().chain(&portals[index + 1..]).flatten();
+        let inward = others.chain(&portals[index]).filter(|it| it.zone.as_str() == site.id);
+        let arrivals = inward.filter_map(|portal| portal.arrival).collect();
+        Ways { portals: portals[index].clone(), arrivals }
+    };
+    sites.iter().enumerate().map(ways).collect()
 }
 
 struct ZoneReader<'a, 'b> {
@@ -77,40 +121,46 @@ struct ZoneReader<'a, 'b> {
     assets: &'a mut Assets<'b>,
     names: Names,
     seed: u64,
-    towns: Vec<(ZoneId, Draft)>,
-    portals: Portals,
 }
 
 impl ZoneReader<'_, '_> {
-    fn zone(&mut self, id: &str, table: &mut Table) -> Option<(ZoneMap, Vec<u8>)> {
+    fn ground<'a>(&mut self, id: &'a str, table: &mut Table<'a>) -> Option<Ground<'a>> {
         let name = table.name(id);
         let mut placements = Placements::read(table);
         let skips_bad_objects = table.flag("skip_bad_objects", false);
-        let (walls, drawing) = match table.one_of(&["map", "generate"])? {
+        let first_skippable_portal =
+            if skips_bad_objects { placements.portals.len() } else { usize::MAX };
+        let (map_path, (walls, drawing)) = match table.one_of(&["map", "generate"])? {
             ("map", path) => {
-                let origin = Origin { zone: id, map_path: path.string()?, skips_bad_objects };
-                self.tiled_ground(&path, &origin, &mut placements)?
+                (Some(path.string()?), self.tiled(&path, skips_bad_objects, &mut placements)?)
             }
             (_, plan) => {
                 let walls = plan.table(|plan| generate::walls(plan, self.seed, id, &placements))?;
                 placements.start.get_or_insert((walls.bounds(), plan.place()));
-                (walls, Drawing::plain())
+                (None, (walls, Drawing::plain()))
             }
         };
-        self.towns.extend(placements.town.take().map(|town| (id.into(), town)));
-        let zone = placements.settle(name, walls, &table.value);
-        let json = drawing.into_json(&zone);
-        Some((zone, json))
+        let value = table.value.clone();
+        Some(Ground {
+            id,
+            name,
+            map_path,
+            walls,
+            drawing,
+            placements,
+            first_skippable_portal,
+            value,
+        })
     }
 
-    fn tiled_ground(
+    fn tiled(
         &mut self,
         path: &Value,
-        origin: &Origin,
+        skips_bad_objects: bool,
         placed: &mut Placements,
     ) -> Option<(Walls, Drawing)> {
         let Value { catalog, report, .. } = path;
-        let map = tiled::read(self.folder, &resolve("", origin.map_path), &path.place(), report)?;
+        let map = tiled::read(self.folder, &resolve("", path.string()?), &path.place(), report)?;
         for (tileset, _) in &self.names.walkable_tiles {
             if !map.tilesets.iter().any(|known| known.name == *tileset) {
                 let predicate = format!("has no tileset `{tileset}`, which `walkable_tiles` names");
@@ -118,11 +168,10 @@ impl ZoneReader<'_, '_> {
             }
         }
         let (skipped, stated) = (Report::default(), placed.stated());
-        let object_report = if origin.skips_bad_objects { &skipped } else { *report };
+        let object_report = if skips_bad_objects { &skipped } else { *report };
         objects::place(&map, &self.names, catalog, object_report, placed);
-        self.portals.read(&map, origin, &self.names, object_report);
         let walls = report.keep(tiled::walls(&map, &self.names))?;
-        if origin.skips_bad_objects {
+        if skips_bad_objects {
             placed.remove_misplaced(stated, &walls, &skipped);
         }
         report.warn_of_skipped(skipped);

@@ -1,6 +1,7 @@
 //! What the objects of a Tiled map mean. Classes that mean nothing here are another tool's.
 
 use super::placements::{MAX_SPAWNED, Placements, WHOLE_MAP, area_of};
+use super::portals;
 use crate::catalog::{
     BUILDINGS, CREATURES, Catalog, RESOURCES, check_id, id_from_name, name_from_id,
 };
@@ -30,6 +31,8 @@ pub(super) fn place(
             region(object, map, names).map(|region| placements.regions.push((region, place)))
         } else if object.is_of(&names.spawn_class) {
             spawn(object, map, names, catalog).map(|spawn| placements.spawns.push((spawn, place)))
+        } else if object.is_of(&names.portal_class) {
+            portals::from_object(object, map, names).map(|it| placements.portals.push((it, place)))
         } else if let Some(town) = &mut placements.town
             && object.is_of(&names.district_class)
         {
@@ -74,7 +77,7 @@ fn warn_of_slips(object: &Object, names: &Names, has_town: bool, report: &Report
     }
 }
 
-fn area(object: &Object, map: &Map) -> Area {
+pub(super) fn area(object: &Object, map: &Map) -> Area {
     let shape = &object.shape;
     if shape.outline == Outline::Rectangle && shape.size == [0.0; 2] && shape.at == [0.0; 2] {
         return WHOLE_MAP;

@@ -1,17 +1,19 @@
-//! The start, regions and spawns of a zone, from `world.toml` or a map, checked against its walls.
+//! The start, regions, spawns and portals of a zone, from `world.toml` or a map, checked against its walls.
 
+use super::portals::{self, Sketch};
 use super::reach::{Reach, middle_of_largest_space};
 use super::town::Draft;
 use crate::catalog::{CREATURES, RESOURCES};
 use crate::fields::{Table, Value};
 use crate::problems::{Place, Report};
-use truetick_sim::content::{MAX_MAP_SIDE, Region, Spawn, Spawned, Walls, ZoneMap};
+use truetick_sim::content::{MAX_MAP_SIDE, Portal, Region, Spawn, Spawned, Walls, ZoneMap};
 use truetick_sim::{Area, Distance, Pos, UNIT};
 
 /// For one spawn, and for all of a zone's together.
 pub(super) const MAX_SPAWNED: u32 = 100_000;
 const MAX_SPAWNS: usize = 10_000;
 const MAX_REGIONS: usize = 1_000;
+const MAX_PORTALS: usize = 1_000;
 
 /// Cut to the map's size, like every area, once that is known.
 pub(super) const WHOLE_MAP: Area =
@@ -21,7 +23,15 @@ pub(super) struct Placements {
     pub(super) start: Option<(Area, Place)>,
     pub(super) regions: Vec<(Region, Place)>,
     pub(super) spawns: Vec<(Spawn, Place)>,
+    pub(super) portals: Vec<(Sketch, Place)>,
     pub(super) town: Option<Draft>,
+}
+
+/// How a zone is tied to the rest of the world.
+pub(super) struct Ways {
+    pub(super) portals: Vec<Portal>,
+    /// Where portals put players down in it, those from other zones first.
+    pub(super) arrivals: Vec<Pos>,
 }
 
 /// How much of the placements came from `world.toml`. The map's own follow.
@@ -38,19 +48,21 @@ impl Placements {
             start: zone.get("start").and_then(|start| Some((start.table(area)?, start.place()))),
             regions: zone.list("regions", |row| placed(row, region)),
             spawns: zone.list("spawns", |row| placed(row, spawn)),
+            portals: zone.list("portals", |row| placed(row, portals::from_table)),
             town: zone.section("town", |table| Some(Draft::read(table))),
         }
     }
 
-    pub(super) fn settle(self, name: String, walls: Walls, zone: &Value) -> ZoneMap {
+    pub(super) fn settle(self, name: String, walls: Walls, ways: Ways, zone: &Value) -> ZoneMap {
         self.check_counts(zone);
         let report = zone.report;
         let start = match &self.start {
             Some((area, place)) => on_open_ground(*area, "the start", place, &walls, report),
-            None => fallback_start(&walls, zone),
+            None => fallback_start(&walls, &ways, zone),
         };
         let has_walls = walls.blocked_count() > 0;
-        let reach = start.filter(|_| has_walls).map(|start| Reach::from_area(&walls, start));
+        let entries = |start| ways.arrivals.iter().copied().map(Area::point).chain([start]);
+        let reach = start.filter(|_| has_walls).map(|it| Reach::from_areas(&walls, entries(it)));
 
         let settle_region = |(region, place): (Region, Place)| {
             let what = format!("the region `{}`", region.id);
@@ -80,7 +92,7 @@ impl Placements {
             regions,
             spawns,
             town: Default::default(),
-            portals: Vec::new(),
+            portals: ways.portals,
         }
     }
 
@@ -110,6 +122,7 @@ impl Placements {
         for (count, most, what) in [
             (self.regions.len(), MAX_REGIONS, "regions"),
             (self.spawns.len(), MAX_SPAWNS, "spawns"),
+            (self.portals.len(), MAX_PORTALS, "portals"),
             (spawned, MAX_SPAWNED as usize, "spawned creatures and resources"),
         ] {
             if count > most {
@@ -204,8 +217,10 @@ pub(super) fn on_open_ground(
     None
 }
 
-fn fallback_start(walls: &Walls, zone: &Value) -> Option<Area> {
-    let Some(cell) = middle_of_largest_space(walls) else {
+/// Where a portal arrives is surely meant to be walked on, which a large open space may not be.
+fn fallback_start(walls: &Walls, ways: &Ways, zone: &Value) -> Option<Area> {
+    let arrival = ways.arrivals.first().map(|at| at.cell());
+    let Some(cell) = arrival.or_else(|| middle_of_largest_space(walls)) else {
         zone.refuse(
             "has no open cell",
             "check the map's collision layer and `tiled.walkable_tiles`",

@@ -1,89 +1,67 @@
-//! Portals on Tiled maps. They are read and checked, but nobody travels through them yet.
+//! Portals, from `world.toml` or a map. Where they lead is settled once every zone's ground is read.
 
-use super::placements::on_open_ground;
+use super::objects;
+use super::placements::{self, WHOLE_MAP, on_open_ground};
 use crate::catalog::{Catalog, ZONES};
+use crate::fields::{MAX_NAME_CHARS, Table};
 use crate::problems::{Place, Problem, Report, quoted};
 use crate::tiled::{Map, Names, Object};
-use std::collections::BTreeMap;
 use std::path::Path;
-use truetick_sim::content::{Content, MAX_MAP_SIDE};
+use truetick_sim::content::{MAX_MAP_SIDE, Portal, Walls};
 use truetick_sim::{Area, Pos, UNIT, ZoneId};
 
-struct Portal {
-    /// A zone's id, or the name of its map file.
-    destination: String,
-    /// Without one, it leads to the zone's start.
+/// A portal as it was written.
+pub(super) struct Sketch {
+    /// Without one, it is named after where it leads.
+    name: Option<String>,
+    pub(super) area: Area,
+    /// A zone's id, or the name of its map file. Without one, the portal's own zone.
+    destination: Option<String>,
     arrival: Option<Pos>,
-    place: Place,
-    may_be_skipped: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Portals {
-    portals: Vec<Portal>,
-    zones_by_map_name: BTreeMap<String, ZoneId>,
+/// What a portal needs to know of a zone.
+pub(super) struct Site<'a> {
+    pub(super) id: &'a str,
+    pub(super) name: &'a str,
+    pub(super) map_path: Option<&'a str>,
+    pub(super) walls: &'a Walls,
 }
 
-/// The zone whose map is being read.
-pub(super) struct Origin<'a> {
-    pub(super) zone: &'a str,
-    pub(super) map_path: &'a str,
-    pub(super) skips_bad_objects: bool,
-}
-
-impl Portals {
-    pub(super) fn read(&mut self, map: &Map, origin: &Origin, names: &Names, report: &Report) {
-        self.zones_by_map_name.entry(map_name(origin.map_path)).or_insert(origin.zone.into());
-        let objects = map.objects.iter().filter(|object| object.is_of(&names.portal_class));
-        self.portals.extend(objects.filter_map(|it| report.keep(portal(it, origin, names))));
+pub(super) fn from_table(table: &mut Table) -> Option<Sketch> {
+    let name = table.get("name").and_then(|name| name.name());
+    let point = |to: &mut Table| {
+        let (x, y) = (placements::length(to, "x"), placements::length(to, "y"));
+        Some(Pos { x: x?, y: y? })
+    };
+    let (arrival, area) = (table.section("to", point), placements::area(table));
+    let destination = table.need("zone")?.reference::<ZoneId>(ZONES)?.to_string();
+    if area == Some(WHOLE_MAP) {
+        table.value.refuse("does not say where it is", "add `x` and `y`");
+        return None;
     }
-
-    /// Once every zone is read.
-    pub(super) fn check(&self, content: &Content, catalog: &Catalog, report: &Report) {
-        let skipped = Report::default();
-        for portal in &self.portals {
-            let report = if portal.may_be_skipped { &skipped } else { report };
-            let Portal { destination, place, .. } = portal;
-            let id = catalog.find(ZONES, destination, "this portal", place).or_else(|unknown| {
-                self.zones_by_map_name.get(&map_name(destination)).cloned().ok_or(unknown)
-            });
-            if let Some(id) = report.keep(id)
-                && let (Some(zone), Some(arrival)) = (content.zones.get(&id), portal.arrival)
-            {
-                let what = format!("this portal's arrival in `{id}`");
-                on_open_ground(Area::point(arrival), &what, place, &zone.walls, report);
-            }
-        }
-        report.warn_of_skipped(skipped);
-        if let Some(first) = self.portals.first() {
-            let cause = "portals are checked, but players cannot travel through them yet";
-            report.warn(first.place.problem(cause, "they stay in the start zone"));
-        }
-    }
+    Some(Sketch { name, area: area?, destination: Some(destination), arrival })
 }
 
-fn map_name(path: &str) -> String {
-    Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn portal(object: &Object, origin: &Origin, names: &Names) -> Result<Portal, Problem> {
+pub(super) fn from_object(object: &Object, map: &Map, names: &Names) -> Result<Sketch, Problem> {
     let Names { portal_zone_property, portal_x_property, portal_y_property, .. } = names;
-    let place = object.place.clone();
-    let stated_zone = object.properties.get(portal_zone_property);
+    let destination = object.properties.get(portal_zone_property).map(String::from);
     let x = coordinate(object, portal_x_property)?;
     let arrival = match (x, coordinate(object, portal_y_property)?) {
         (Some(x), Some(y)) => Some(Pos { x, y }),
-        (None, None) if stated_zone.is_some() => None,
+        (None, None) if destination.is_some() => None,
         _ => {
             let help = format!(
                 "give it `{portal_zone_property}`, or both `{portal_x_property}` and \
                  `{portal_y_property}`, or all three"
             );
-            return Err(place.problem("this portal does not say where it leads", help));
+            return Err(object.place.problem("this portal does not say where it leads", help));
         }
     };
-    let destination = stated_zone.unwrap_or(origin.zone).into();
-    Ok(Portal { destination, arrival, place, may_be_skipped: origin.skips_bad_objects })
+    let name = object.name.trim().chars().filter(|it| !it.is_control()).take(MAX_NAME_CHARS);
+    let name = Some(name.collect::<String>()).filter(|name| !name.is_empty());
+    let area = Some(objects::area(object, map)).filter(|area| *area != WHOLE_MAP);
+    Ok(Sketch { name, area: area.unwrap_or_default(), destination, arrival })
 }
 
 fn coordinate(object: &Object, property: &str) -> Result<Option<i32>, Problem> {
@@ -94,4 +72,59 @@ fn coordinate(object: &Object, property: &str) -> Result<Option<i32>, Problem> {
         object.place.problem(cause, format!("write a number of tiles from 0 to {MAX_MAP_SIDE}"))
     })?;
     Ok(Some((units * f64::from(UNIT)).round() as i32))
+}
+
+/// `009-1` for `../maps/009-1.tmx`.
+pub(crate) fn map_name(path: &str) -> &str {
+    let file = Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_map = |end: &str| ["tmx", "tmj", "json", "xml"].contains(&&*end.to_lowercase());
+    file.rsplit_once('.').filter(|(_, end)| is_map(end)).map_or(file, |(stem, _)| stem)
+}
+
+impl Sketch {
+    /// A map often has ways to maps that are not there yet, so that is only a warning.
+    pub(super) fn settle(
+        &self,
+        (home, sites): (&Site, &[Site]),
+        place: &Place,
+        catalog: &Catalog,
+        report: &Report,
+    ) -> Option<Portal> {
+        let wanted = self.destination.as_deref().unwrap_or(home.id);
+        let has_map = |site: &&Site| site.map_path.map(map_name) == Some(map_name(wanted));
+        let found = sites.iter().find(|site| site.id == wanted).or(sites.iter().find(has_map));
+        let Some(site) = found else {
+            if let Err(unknown) = catalog.find::<ZoneId>(ZONES, wanted, "this portal", place) {
+                report.warn(unknown.skipped());
+            }
+            return None;
+        };
+        let area = on_open_ground(whole_cells(self.area), "this portal", place, home.walls, report);
+        if let Some(arrival) = self.arrival {
+            let what = format!("this portal's arrival in `{}`", site.id);
+            on_open_ground(Area::point(arrival), &what, place, site.walls, report)?;
+        }
+        let names_a_tile = |at: &Pos| at.x % UNIT == 0 && at.y % UNIT == 0;
+        Some(Portal {
+            name: self.name.clone().unwrap_or_else(|| site.name.into()),
+            area: area?,
+            zone: site.id.into(),
+            arrival: self.arrival.map(|at| if names_a_tile(&at) { at.cell().centre() } else { at }),
+        })
+    }
+}
+
+/// The cells whose centres it covers, or along an axis where there are none, the one at its middle.
+fn whole_cells(area: Area) -> Area {
+    let span = |min: i32, max: i32| {
+        let cell = |at: i32| at.div_euclid(UNIT);
+        let (first, last) =
+            (cell(min.saturating_add(UNIT / 2 - 1)), cell(max.saturating_sub(UNIT / 2)));
+        let middle = cell(min.midpoint(max));
+        let (first, last) = if first <= last { (first, last) } else { (middle, middle) };
+        (first.saturating_mul(UNIT), last.saturating_mul(UNIT).saturating_add(UNIT - 1))
+    };
+    let ((left, right), (top, bottom)) =
+        (span(area.min.x, area.max.x), span(area.min.y, area.max.y));
+    Area { min: Pos { x: left, y: top }, max: Pos { x: right, y: bottom } }
 }

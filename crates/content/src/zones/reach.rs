@@ -14,9 +14,10 @@ impl Reach {
         Self { marks: Walls::open(walls.width(), walls.height()) }
     }
 
-    pub(super) fn from_area(walls: &Walls, area: Area) -> Self {
+    pub(super) fn from_areas(walls: &Walls, areas: impl IntoIterator<Item = Area>) -> Self {
         let mut reach = Self::nowhere(walls);
-        walls.open_cells(area).for_each(|cell| reach.spread(walls, cell, |_| {}));
+        let cells = areas.into_iter().flat_map(|area| walls.open_cells(area));
+        cells.for_each(|cell| reach.spread(walls, cell, |_| {}));
         reach
     }
 

@@ -48,7 +48,7 @@ impl Draft {
             None => {}
         }
         let has_walls = zone.walls.blocked_count() > 0;
-        let reach = has_walls.then(|| Reach::from_area(&zone.walls, zone.start));
+        let reach = has_walls.then(|| Reach::from_areas(&zone.walls, [zone.start]));
         let is_reached = |cell| reach.as_ref().is_none_or(|reach| reach.includes(cell));
 
         let mut taken = BTreeMap::new();
