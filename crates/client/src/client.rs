@@ -107,11 +107,18 @@ impl Client {
     }
 
     /// Sends a wish under a new id, which it returns. Never blocks.
+    ///
+    /// A wish that may name a place or an npc is sent for the view's zone. If a portal is quicker,
+    /// it fails with `wrong_zone`, and does nothing in the new one.
     pub fn send(&mut self, action: Action) -> Result<String, Error> {
-        self.send_intent(Intent { client_intent_id: None, zone_id: None, payload: action })
+        let holds_anywhere = matches!(action, Action::Inventory(_) | Action::Trade(_));
+        // A client that only counts does not learn of a new zone.
+        let zone_id =
+            (!holds_anywhere && !self.options.count_only).then(|| self.view.zone_id().into());
+        self.send_intent(Intent { client_intent_id: None, zone_id, payload: action })
     }
 
-    /// Like [`send`](Self::send), for an intent that has its own id or is meant for one zone.
+    /// Like [`send`](Self::send), for an intent that has its own id or names its own zone.
     pub fn send_intent(&mut self, mut intent: Intent) -> Result<String, Error> {
         let id = intent.client_intent_id.get_or_insert_with(|| self.intents.next_id()).clone();
         // The server's answer to such an intent could not name it.
@@ -138,7 +145,7 @@ impl Client {
     }
 
     /// Takes in what has arrived, without blocking. The one exception is relay mode, which fetches
-    /// walls when the zone or the content changes, unless [`Options::walls`] gave them.
+    /// walls when the zone or the content changes, unless [`Options::walls`] gave that zone's.
     pub fn poll(&mut self) -> Result<(), Error> {
         for _ in 0..MAX_MESSAGES_PER_POLL {
             if !self.take_in_one()? {
@@ -304,6 +311,10 @@ impl Client {
         let is_same_ground = zone_id == self.view.zone_id()
             && snapshot.content_hash == Some(self.view.content_hash());
         if !is_same_ground {
+            // The walls that were given are those of the first zone.
+            if !["", zone_id.as_str()].contains(&self.view.zone_id()) {
+                self.options.walls = None;
+            }
             let walls = match &self.options.walls {
                 Some(walls) => Arc::clone(walls),
                 None => Arc::new(Walls::fetch_from(&self.server, zone_id, self.options.timeout)?),

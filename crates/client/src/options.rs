@@ -69,7 +69,7 @@ impl Options {
         Self { client_id: Some(id.into()), ..self }
     }
 
-    /// In relay mode, walks by these walls instead of fetching each zone's.
+    /// In relay mode, the walls of the first zone. Those of any other are fetched.
     pub fn walls(self, walls: Arc<Walls>) -> Self {
         Self { walls: Some(walls), ..self }
     }
