@@ -330,8 +330,27 @@ pub enum ErrorCode {
     RateLimited,
     /// The world is paused, and newer intents pushed it out of the queue.
     QueueFull,
+    /// A moderator has muted the player, for the time being.
+    Muted,
+    /// The zone restarted while the intent ran. With an id it has not run; without, it may have.
+    Interrupted,
     /// A code from a later version.
     #[serde(other)]
     #[schemars(skip)]
     Other,
+}
+
+impl ErrorCode {
+    /// As on the wire.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Malformed => "malformed",
+            Self::UnknownType => "unknown_type",
+            Self::RateLimited => "rate_limited",
+            Self::QueueFull => "queue_full",
+            Self::Muted => "muted",
+            Self::Interrupted => "interrupted",
+            Self::Other => "other",
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! How much a player may send. It belongs to the player, so reconnecting refills nothing.
 
+use serde::{Deserialize, Serialize};
 use truetick_sim::content::Limits;
 
 const RESUMES_PER_SECOND: u32 = 1;
@@ -18,6 +19,7 @@ pub(crate) enum Expense {
 }
 
 /// Token buckets that hold one second's worth, in thousandths of a message.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Budget {
     per_second: [u64; 4],
     tokens: [u64; 4],
@@ -49,6 +51,13 @@ impl Budget {
     /// Takes on other limits, and refills nothing.
     pub(crate) fn follow(&mut self, limits: &Limits) {
         self.per_second = Self::new(limits, self.filled_at_ms).per_second;
+    }
+
+    /// Takes on what the player has spent in another zone, whose clock may be another.
+    pub(crate) fn carry_on(&mut self, other: &Self) {
+        self.tokens = std::array::from_fn(|it| self.tokens[it].min(other.tokens[it]));
+        self.refused = std::array::from_fn(|it| self.refused[it].max(other.refused[it]));
+        self.flooded_seconds = self.flooded_seconds.max(other.flooded_seconds);
     }
 
     pub(crate) fn advance(&mut self, now_ms: u64) {

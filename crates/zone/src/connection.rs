@@ -4,7 +4,9 @@ use crate::describe::per_second;
 use crate::history::History;
 use crate::link::Link;
 use crate::stage::{Format, Stage};
+use crate::traveller::{Luggage, Options, Passport, Traveller};
 use crate::viewer::{Scratch, Viewer};
+use serde::{Deserialize, Serialize};
 use truetick_protocol::server::write_message;
 use truetick_protocol::*;
 use truetick_sim::{EntityId, Hasher, Tick};
@@ -16,33 +18,17 @@ const BACKLOG_MS: u64 = 1_000;
 const BACKLOG_BYTES: usize = 1 << 20;
 const MAX_BEHIND_MS: u64 = 30_000;
 const MAX_ANSWERS: usize = 2_048;
-
-/// What a client asked for when it connected.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub codec: Codec,
-    pub sync: SyncMode,
-    pub version: Option<u32>,
-    /// The client's id. One that gave none needs a random one, or it would recall another's intents.
-    pub client: String,
-}
-
-/// Someone who has proved to be a player.
-#[derive(Clone)]
-pub struct Login {
-    pub player: EntityId,
-    /// For a character that does not exist yet.
-    pub name: String,
-    pub session_token: String,
-    pub options: Options,
-}
+/// Well below that, so that what others say to a player can never close its connection.
+const MAX_TOLD: usize = 512;
 
 /// A close code and its reason.
 pub(crate) type Closing = (u16, &'static str);
 
 /// What never goes through a tick.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Reply {
     Fault(Fault),
+    Event(Event),
     /// A `pong` that lacks its times, and when its ping arrived.
     Pong(ServerMessage, u64),
 }
@@ -66,9 +52,10 @@ pub(crate) struct Connection<L> {
     /// This tick's events for this player alone.
     pub private: Vec<ServerMessage>,
     pub resume: Option<Resume>,
-    player: EntityId,
-    /// Taken when the welcome goes out.
-    session_token: Option<String>,
+    /// Its luggage is unpacked.
+    pub passport: Passport,
+    /// It has had a snapshot of this zone.
+    pub has_begun: bool,
     missed: Option<Missed>,
     /// The newest tick that had gone out when the client last gave a sign of life.
     surely_shown: Option<Tick>,
@@ -80,20 +67,20 @@ pub(crate) struct Connection<L> {
 }
 
 impl<L: Link> Connection<L> {
-    pub(crate) fn new(link: L, login: Login, serial: u64, now_ms: u64) -> Self {
-        let Options { codec, sync, version, client } = login.options;
+    pub(crate) fn new(link: L, passport: Passport, serial: u64, now_ms: u64) -> Self {
+        let Options { codec, sync, version, ref client } = passport.login.options;
         Self {
             link,
             serial,
-            client: Hasher::default().hash(0, &client),
-            viewer: Viewer::new(login.player, Format { codec, sync }, version.is_none()),
+            client: Hasher::default().hash(0, client),
+            viewer: Viewer::new(passport.login.player, Format { codec, sync }, version.is_none()),
             starts_at: None,
             replies: Vec::new(),
             confirmations: Vec::new(),
             private: Vec::new(),
             resume: None,
-            player: login.player,
-            session_token: Some(login.session_token),
+            passport,
+            has_begun: false,
             missed: None,
             surely_shown: None,
             was_heard: false,
@@ -104,6 +91,17 @@ impl<L: Link> Connection<L> {
         }
     }
 
+    /// Adds what it is still owed to the luggage.
+    pub(crate) fn into_traveller(mut self, luggage: Luggage) -> Traveller<L> {
+        let Self { confirmations, replies, .. } = self;
+        self.passport.luggage = Luggage { confirmations, replies, ..luggage };
+        Traveller { link: self.link, passport: self.passport, toward: None }
+    }
+
+    fn player(&self) -> EntityId {
+        self.passport.login.player
+    }
+
     pub(crate) fn heard(&mut self, now_ms: u64) {
         (self.heard_at_ms, self.pinged_at_ms, self.was_heard) = (now_ms, None, true);
     }
@@ -111,7 +109,22 @@ impl<L: Link> Connection<L> {
     pub(crate) fn refuse(&mut self, code: ErrorCode, message: &str, intent_id: Option<String>) {
         let mut fault = Fault::new(code, message);
         fault.client_intent_id = intent_id;
+        self.tell_fault(fault);
+    }
+
+    pub(crate) fn tell_fault(&mut self, fault: Fault) {
+        self.count_refusal(fault.code.as_str());
         self.replies.push(Reply::Fault(fault));
+    }
+
+    pub(crate) fn tell(&mut self, event: Event) {
+        if self.replies.len() < MAX_TOLD {
+            self.replies.push(Reply::Event(event));
+        }
+    }
+
+    pub(crate) fn count_refusal(&mut self, reason: &'static str) {
+        *self.passport.refusals.entry(reason.into()).or_default() += 1;
     }
 
     /// The tick that disconnected the character is the first that nobody was shown.
@@ -160,7 +173,7 @@ impl<L: Link> Connection<L> {
             self.write_tick(stage, history, scratch);
         }
         self.private.clear();
-        if self.session_token.is_none() && !self.is_behind {
+        if self.has_begun && !self.is_behind {
             self.write_replies(stage, now_ms, scratch);
         }
         if self.pinged_at_ms.is_none() && now_ms >= self.heard_at_ms + PING_AFTER_MS {
@@ -189,10 +202,19 @@ impl<L: Link> Connection<L> {
     }
 
     fn write_tick(&mut self, stage: &Stage, history: &History, scratch: &mut Scratch) {
-        let Some(me) = stage.slot(self.player) else { return };
-        if let Some(session_token) = self.session_token.take() {
-            self.surely_shown = Some(Tick(stage.head.tick));
-            let payload = self.welcome(stage, stage.actor(me).shown.name(), session_token);
+        let Some(me) = stage.slot(self.player()) else {
+            // It went through a portal, and hears the rest of this tick on the other side.
+            let events = self.private.drain(..).filter_map(|message| match message {
+                ServerMessage::Event { payload, .. } => Some(Reply::Event(payload)),
+                _ => None,
+            });
+            return self.replies.extend(events.take(MAX_TOLD));
+        };
+        if !std::mem::replace(&mut self.has_begun, true) {
+            (self.surely_shown, self.passport.astray_since_ms) = (Some(Tick(stage.head.tick)), None);
+        }
+        if !std::mem::replace(&mut self.passport.is_welcomed, true) {
+            let payload = self.welcome(stage, stage.actor(me).shown.name());
             self.write(&ServerMessage::Welcome { tick_id: stage.head.tick, payload }, scratch);
         } else if let Some(resume) = self.resume.take() {
             // Not in the welcome's tick, so that a full snapshot directly follows each of the two.
@@ -208,17 +230,18 @@ impl<L: Link> Connection<L> {
         self.private.iter().for_each(|message| self.write(message, scratch));
         // A resume that is waiting brings a summary of its own.
         if let Some(missed) = self.missed.take().filter(|_| self.resume.is_none()) {
-            let payload = history.summarise(&stage.zone, self.player, missed.since);
+            let payload = history.summarise(&stage.zone, self.player(), missed.since);
             if missed.even_if_nothing || payload.event_count > 0 {
                 self.write(&ServerMessage::CausalCatchupSummary { payload }, scratch);
             }
         }
     }
 
-    fn welcome(&self, stage: &Stage, name: &str, session_token: String) -> Welcome {
+    fn welcome(&self, stage: &Stage, name: &str) -> Welcome {
         let mut welcome = Welcome::default();
-        (welcome.player_id, welcome.name) = (self.player.to_string(), name.into());
-        (welcome.session_token, welcome.zone_id) = (session_token, stage.zone.to_string());
+        (welcome.player_id, welcome.name) = (self.player().to_string(), name.into());
+        welcome.session_token.clone_from(&self.passport.login.session_token);
+        welcome.zone_id = stage.zone.to_string();
         (welcome.tick_rate, welcome.protocol_version) = (TICK_RATE, PROTOCOL_VERSION);
         welcome.move_speed = per_second(stage.content.player.stats.speed);
         welcome.view_radius = Hundredths(stage.content.limits.view_radius.0 as i32);
@@ -230,9 +253,10 @@ impl<L: Link> Connection<L> {
         for reply in std::mem::take(&mut self.replies) {
             let message = match reply {
                 Reply::Fault(payload) => ServerMessage::Error { payload },
+                Reply::Event(payload) => ServerMessage::Event { tick_id: stage.head.tick, payload },
                 Reply::Pong(mut pong, arrived_ms) => {
                     if let ServerMessage::Pong { tick_id, held_ms, .. } = &mut pong {
-                        (*tick_id, *held_ms) = (stage.head.tick, now_ms - arrived_ms);
+                        (*tick_id, *held_ms) = (stage.head.tick, now_ms.saturating_sub(arrived_ms));
                     }
                     pong
                 }

@@ -1,13 +1,54 @@
 //! What a zone needs of the world outside: connections, and threads to serve them on.
 
-use truetick_protocol::Codec;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use truetick_protocol::server::parts;
+use truetick_protocol::{ClientMessage, Codec, Fault};
+
+/// What a flooder sends beyond this waits in its own socket.
+pub(crate) const MAX_FRAMES_PER_TICK: usize = 512;
 
 pub enum Frame<'a> {
     Text(&'a [u8]),
     Binary(&'a [u8]),
     /// A WebSocket ping or pong. The link has answered it, if it wanted an answer.
     Control,
+}
+
+impl Frame<'_> {
+    pub(crate) fn decode(&self) -> Option<Result<ClientMessage, Fault>> {
+        match self {
+            Self::Text(text) => Some(ClientMessage::from_json(text)),
+            Self::Binary(bytes) => Some(ClientMessage::from_binary(bytes)),
+            Self::Control => None,
+        }
+    }
+
+    pub(crate) fn keep(&self) -> Kept {
+        match *self {
+            Self::Text(text) => Kept::Text(ByteBuf::from(text)),
+            Self::Binary(bytes) => Kept::Binary(ByteBuf::from(bytes)),
+            Self::Control => Kept::Control,
+        }
+    }
+}
+
+/// A [`Frame`] that owns its bytes.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Kept {
+    Text(ByteBuf),
+    Binary(ByteBuf),
+    Control,
+}
+
+impl Kept {
+    pub(crate) fn frame(&self) -> Frame<'_> {
+        match self {
+            Self::Text(text) => Frame::Text(text),
+            Self::Binary(bytes) => Frame::Binary(bytes),
+            Self::Control => Frame::Control,
+        }
+    }
 }
 
 /// Nothing more will come over a link.
@@ -17,6 +58,16 @@ pub enum Ended {
     Gone,
     /// The peer did what deserves this close code.
     Violation(u16, &'static str),
+}
+
+impl Ended {
+    pub(crate) fn closing(self) -> (u16, &'static str) {
+        const NORMAL: u16 = 1000;
+        match self {
+            Self::Gone => (NORMAL, ""),
+            Self::Violation(code, reason) => (code, reason),
+        }
+    }
 }
 
 /// One client's connection. No method blocks.
@@ -38,7 +89,7 @@ pub trait Link: Send {
     fn poll_closed(&mut self) -> bool;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Text,
     Binary,
@@ -58,6 +109,16 @@ impl Batch {
     pub fn messages(&self) -> impl Iterator<Item = (Kind, &[u8])> {
         let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
         starts.zip(&self.ends).map(|(start, &(kind, end))| (kind, &self.bytes[start..end]))
+    }
+
+    pub(crate) fn to_parts(&self) -> (ByteBuf, Vec<(Kind, usize)>) {
+        (ByteBuf::from(&self.bytes[..]), self.ends.clone())
+    }
+
+    /// `None` unless the ends rise, and lie within the bytes.
+    pub(crate) fn from_parts(bytes: ByteBuf, ends: Vec<(Kind, usize)>) -> Option<Self> {
+        let is_sound = ends.iter().map(|(_, end)| *end).chain([bytes.len()]).is_sorted();
+        is_sound.then(|| Self { bytes: bytes.into_vec(), ends, packet: Vec::new() })
     }
 
     /// One protocol message.

@@ -3,16 +3,15 @@
 use crate::budget::{Budget, Expense};
 use crate::connection::{Closing, Connection, Reply};
 use crate::intents;
-use crate::link::{Ended, Frame, Link};
+use crate::link::{Link, MAX_FRAMES_PER_TICK};
+use crate::traveller::{Luggage, Traveller};
+use crate::zone::Coming;
 use std::collections::VecDeque;
-use truetick_protocol::{self as wire, ClientMessage, ErrorCode, ServerMessage, close};
-use truetick_sim::{Character, EntityId, Input, Intent, World};
+use truetick_protocol::{self as wire, Chat, ClientMessage, ErrorCode, Fault, ServerMessage, close};
+use truetick_sim::{Action, Character, Command, EntityId, Input, Intent, World, ZoneId};
 
-/// What a flooder sends beyond this waits in its own socket.
-const MAX_FRAMES_PER_TICK: usize = 512;
 /// By then an abandoned budget is as full as a new one.
 const SEAT_KEPT_MS: u64 = 1_000;
-const NORMAL_CLOSE: u16 = 1000;
 
 /// What the sim has been told of the player.
 pub(crate) enum Presence {
@@ -23,6 +22,8 @@ pub(crate) enum Presence {
     /// `None` for a character that has never been in the world.
     Loaded(Option<Box<Character>>),
     Connected,
+    /// The character left for another zone in a tick that is not yet published.
+    Leaving,
 }
 
 /// Whom an intent's answer goes to.
@@ -33,26 +34,31 @@ pub(crate) struct Sender {
 
 pub(crate) struct Seat<L> {
     pub player: EntityId,
-    pub name: String,
     pub presence: Presence,
     pub connection: Option<Connection<L>>,
     /// A connection that has ended, until the zone takes its link away to close it.
     pub ended: Option<Closing>,
-    pub chats: VecDeque<String>,
     pub budget: Budget,
-    queue: VecDeque<(Intent, Sender)>,
+    pub queue: VecDeque<(Intent, Sender)>,
+    /// With their tickets.
+    pub commands: Vec<(Command, u64)>,
+    /// What is not this zone's to answer.
+    pub asked: Vec<ClientMessage>,
+    /// To those nearby.
+    chats: Vec<Chat>,
     connected_until_ms: u64,
 }
 
 impl<L: Link> Seat<L> {
-    pub(crate) fn new(player: EntityId, name: String, budget: Budget) -> Self {
+    pub(crate) fn new(player: EntityId, budget: Budget) -> Self {
         Self {
             player,
-            name,
             presence: Presence::Away,
             connection: None,
             ended: None,
-            chats: VecDeque::new(),
+            commands: Vec::new(),
+            asked: Vec::new(),
+            chats: Vec::new(),
             budget,
             queue: VecDeque::new(),
             connected_until_ms: 0,
@@ -61,7 +67,38 @@ impl<L: Link> Seat<L> {
 
     pub(crate) fn is_abandoned(&self, now_ms: u64) -> bool {
         let is_unused = self.connection.is_none() && matches!(self.presence, Presence::Away);
-        is_unused && now_ms >= self.connected_until_ms + SEAT_KEPT_MS
+        is_unused && self.commands.is_empty() && now_ms >= self.connected_until_ms + SEAT_KEPT_MS
+    }
+
+    /// The seat must have no connection.
+    pub(crate) fn connect(&mut self, mut connection: Connection<L>, now_ms: u64) {
+        let luggage = std::mem::take(&mut connection.passport.luggage);
+        luggage.budget.iter().for_each(|spent| self.budget.carry_on(spent));
+        (connection.confirmations, connection.replies) = (luggage.confirmations, luggage.replies);
+        let sender = |intent_id| Sender { serial: connection.serial, intent_id };
+        self.queue.extend(luggage.intents.into_iter().map(|(intent, id)| (intent, sender(id))));
+        self.chats.extend(luggage.chats);
+        for decoded in luggage.unread.iter().filter_map(|kept| kept.frame().decode()) {
+            self.take_frame(&mut connection, Some(decoded), now_ms);
+        }
+        self.connection = Some(connection);
+    }
+
+    /// Takes the connection away, with all that it has asked for and not yet been given.
+    pub(crate) fn vacate(&mut self, here: &ZoneId) -> Option<Traveller<L>> {
+        self.presence = Presence::Away;
+        let (queue, chats) = (std::mem::take(&mut self.queue), std::mem::take(&mut self.chats));
+        let connection = self.connection.take()?;
+        let own = queue.into_iter().filter(|(_, sender)| sender.serial == connection.serial);
+        let intents = own.map(|(mut intent, sender)| {
+            // Places and ids that the player saw here mean something else in another zone.
+            if connection.has_begun && !matches!(intent.action, Action::Inventory { .. }) {
+                intent.zone.get_or_insert_with(|| here.clone());
+            }
+            (intent, sender.intent_id)
+        });
+        let (intents, budget) = (intents.collect(), Some(self.budget.clone()));
+        Some(connection.into_traveller(Luggage { budget, intents, chats, ..Luggage::default() }))
     }
 
     pub(crate) fn receive(&mut self, now_ms: u64) {
@@ -78,26 +115,28 @@ impl<L: Link> Seat<L> {
             return Err((close::FLOODING, "far over a rate limit"));
         }
         for _ in 0..MAX_FRAMES_PER_TICK {
-            let decoded = connection.link.receive(|frame| match frame {
-                Frame::Text(text) => Some(ClientMessage::from_json(text)),
-                Frame::Binary(bytes) => Some(ClientMessage::from_binary(bytes)),
-                Frame::Control => None,
-            });
-            let decoded = decoded.map_err(|ended| match ended {
-                Ended::Gone => (NORMAL_CLOSE, ""),
-                Ended::Violation(code, reason) => (code, reason),
-            });
-            let Some(decoded) = decoded? else { break };
+            let decoded = connection.link.receive(|frame| frame.decode());
+            let Some(decoded) = decoded.map_err(|ended| ended.closing())? else { break };
             connection.heard(now_ms);
-            if let Some(Ok(message)) = decoded {
-                self.handle(connection, message, now_ms);
-            } else {
-                // These cannot be refused, but too many of them count as a flood.
-                self.budget.spend(Expense::Other);
-                connection.replies.extend(decoded.and_then(Result::err).map(Reply::Fault));
-            }
+            self.take_frame(connection, decoded, now_ms);
         }
         connection.check_health(now_ms)
+    }
+
+    fn take_frame(
+        &mut self,
+        connection: &mut Connection<L>,
+        decoded: Option<Result<ClientMessage, Fault>>,
+        now_ms: u64,
+    ) {
+        if let Some(Ok(message)) = decoded {
+            return self.handle(connection, message, now_ms);
+        }
+        // These cannot be refused, but too many of them count as a flood.
+        self.budget.spend(Expense::Other);
+        if let Some(Err(fault)) = decoded {
+            connection.tell_fault(fault);
+        }
     }
 
     fn handle(&mut self, connection: &mut Connection<L>, message: ClientMessage, now_ms: u64) {
@@ -115,10 +154,14 @@ impl<L: Link> Seat<L> {
             );
         }
         match message {
+            ClientMessage::Chat { .. } if now_ms < connection.passport.muted_until_ms => {
+                connection.refuse(ErrorCode::Muted, "a moderator has muted you", None);
+            }
+            ClientMessage::Chat { ref payload } if !payload.is_local() => self.asked.push(message),
             ClientMessage::Chat { .. } if self.chats.len() >= self.budget.intent_burst() => {
                 connection.refuse(ErrorCode::QueueFull, "the world is paused", None);
             }
-            ClientMessage::Chat { payload } => self.chats.push_back(payload.message),
+            ClientMessage::Chat { payload } => self.chats.push(payload),
             ClientMessage::Resume { payload } => connection.resume = Some(payload),
             ClientMessage::Ping { payload } => {
                 let pong = ServerMessage::Pong { tick_id: 0, held_ms: 0, payload };
@@ -171,46 +214,65 @@ impl<L: Link> Seat<L> {
     }
 
     /// Everything that the sim should hear of this player in the coming tick.
-    pub(crate) fn take_inputs(
-        &mut self,
-        world: &World,
-        inputs: &mut Vec<Input>,
-        senders: &mut Vec<Sender>,
-    ) {
-        let (id, next_tick) = (self.player, world.tick().after(1));
+    pub(crate) fn take_inputs(&mut self, world: &World, coming: &mut Coming) {
+        let (id, has_commands) = (self.player, !self.commands.is_empty());
         match (std::mem::replace(&mut self.presence, Presence::Connected), &mut self.connection) {
-            (Presence::Loading, _) => return self.presence = Presence::Loading,
+            (waiting @ (Presence::Loading | Presence::Leaving), _) => {
+                return self.presence = waiting;
+            }
             (Presence::Connected, _) => {}
+            (Presence::Loaded(Some(character)), None) if has_commands => {
+                self.queue.clear();
+                coming.inputs.push(Input::Arrive(character));
+            }
             (_, None) => {
                 self.queue.clear();
                 self.chats.clear();
+                self.take_commands(coming);
                 return self.presence = Presence::Away;
             }
-            (Presence::Loaded(None), _) => {
-                inputs.push(Input::Create { id, name: self.name.clone() })
+            (Presence::Loaded(None), Some(connection)) => {
+                let name = connection.passport.login.name.clone();
+                coming.inputs.push(Input::Create { id, name })
             }
             (Presence::Loaded(Some(character)), Some(connection)) => {
-                if character.zone == world.head().zone {
-                    connection.was_away_since(character.last_seen);
+                if let Some(seen) = character.last_seen
+                    && character.zone == world.head().zone
+                {
+                    connection.was_away_since(seen);
                 }
-                inputs.push(Input::Arrive(character));
+                coming.inputs.push(Input::Arrive(character));
             }
             (Presence::Away, Some(connection)) => {
                 if let Some(since) = world.player(id).ok().and_then(|player| player.away_since) {
                     connection.was_away_since(since);
                 }
-                inputs.push(Input::Reconnect(id));
+                coming.inputs.push(Input::Reconnect(id));
             }
         }
         for (intent, sender) in self.queue.drain(..) {
-            inputs.push(Input::Intent(intent));
-            senders.push(sender);
+            coming.inputs.push(Input::Intent(intent));
+            coming.senders.push(sender);
         }
-        if let Some(connection) = &mut self.connection {
-            connection.starts_at.get_or_insert(next_tick);
-        } else {
-            inputs.push(Input::Disconnect(id));
-            self.presence = Presence::Away;
+        coming.chats.extend(self.chats.drain(..).map(|chat| (id, chat.message)));
+        self.take_commands(coming);
+        match &mut self.connection {
+            Some(Connection { starts_at: Some(_), .. }) => {}
+            Some(connection) => {
+                connection.starts_at = Some(world.tick().after(1));
+                coming.entered.push(id);
+            }
+            None => {
+                coming.inputs.push(Input::Disconnect(id));
+                self.presence = Presence::Away;
+            }
+        }
+    }
+
+    fn take_commands(&mut self, coming: &mut Coming) {
+        for (command, ticket) in self.commands.drain(..) {
+            coming.inputs.push(Input::Command { player: self.player, command });
+            coming.tickets.push(ticket);
         }
     }
 }

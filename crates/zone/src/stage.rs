@@ -75,7 +75,7 @@ impl Encoded {
 }
 
 /// A message for those who see something.
-pub(crate) struct Notice {
+pub(crate) struct Posting {
     pub audience: Audience,
     pub is_action: bool,
     /// For each codec in use.
@@ -88,7 +88,9 @@ pub(crate) struct Stage {
     map: Arc<ZoneMap>,
     pub head: TickHead,
     pub spots: Vec<Spot>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<Posting>,
+    /// The indices of the notices that every viewer gets.
+    pub for_everyone: Vec<u32>,
     actors: Vec<Actor>,
     slots: BTreeMap<EntityId, Slot>,
     free: Vec<Slot>,
@@ -114,6 +116,7 @@ impl Stage {
             head: TickHead::default(),
             spots: Vec::new(),
             notices: Vec::new(),
+            for_everyone: Vec::new(),
             actors: Vec::new(),
             slots: BTreeMap::new(),
             free: Vec::new(),
@@ -156,6 +159,7 @@ impl Stage {
         }
         self.encoded.iter_mut().for_each(|encoded| encoded.bytes.clear());
         self.notices.clear();
+        self.for_everyone.clear();
         self.notice_bytes.clear();
         self.mentions.clear();
         self.formats = formats;
@@ -244,6 +248,10 @@ impl Stage {
         let subjects = match audience {
             Audience::Seeing(subjects) => subjects,
             Audience::OthersSeeing(id) | Audience::RelaySeeing(id) => [id, EntityId::NOBODY],
+            Audience::Everyone => {
+                self.for_everyone.push(self.notices.len() as u32);
+                [EntityId::NOBODY; 2]
+            }
             Audience::Only(_) => return,
         };
         let ranges = [Codec::Json, Codec::Binary].map(|codec| {
@@ -261,7 +269,7 @@ impl Stage {
             self.touched.push(slot);
         }
         let is_action = matches!(message, ServerMessage::Event { payload: Event::Action(_), .. });
-        self.notices.push(Notice { audience, is_action, ranges });
+        self.notices.push(Posting { audience, is_action, ranges });
     }
 
     /// Adds the indices of this tick's notices about an entity.
@@ -275,7 +283,7 @@ impl Stage {
         }
     }
 
-    pub(crate) fn notice_bytes(&self, notice: &Notice, codec: Codec) -> &[u8] {
+    pub(crate) fn notice_bytes(&self, notice: &Posting, codec: Codec) -> &[u8] {
         &self.notice_bytes[notice.ranges[codec as usize].clone()]
     }
 

@@ -172,7 +172,7 @@ impl Viewer {
     ) {
         let Scratch { interest, notices, .. } = scratch;
         interest.survey(stage, me, &self.visible);
-        notices.clear();
+        notices.clone_from(&stage.for_everyone);
         let (encoded, sync) = (stage.encoded(self.format), self.format.sync);
         let mut stays = interest.stays.iter();
         self.visible.retain(|&slot| {

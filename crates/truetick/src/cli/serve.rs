@@ -35,6 +35,12 @@ pub(super) struct Args {
     life_interval_ms: u32,
     #[command(flatten)]
     data: Data,
+    /// Join the cluster that shares --store and this NATS server
+    #[arg(long, env = "TRUETICK_NATS", value_name = "URL", hide_env_values = true)]
+    nats: Option<String>,
+    /// What the console calls this node [default: the address that it listens on]
+    #[arg(long, env = "TRUETICK_NODE_NAME", value_name = "NAME")]
+    node_name: Option<String>,
     /// Fix a new store's secret, for tests. Whoever knows it can foresee every roll
     #[arg(long, env = "TRUETICK_SEED")]
     seed: Option<u64>,
@@ -69,7 +75,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             token: args.life_token,
             interval_ticks: (args.life_interval_ms * TICKS_PER_SECOND).div_ceil(1000),
         }),
+        location: args.data.location(),
         data: args.data.folder,
+        nats: args.nats,
+        node_name: args.node_name,
         seed: args.seed,
         admin_token: args.admin_token.filter(|token| !token.is_empty()),
         io_threads: args.io_threads.or_else(cores).map_or(1, NonZeroUsize::get),

@@ -1,51 +1,64 @@
-//! What the server's threads tell each other without a channel.
+//! What the server's threads tell each other without a channel, and their clock.
 
 use super::http::Edition;
 use super::metrics::Metrics;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant, SystemTime};
 use tokio::sync::watch;
-use truetick_sim::{Detail, Entity, Legend};
-use truetick_zone::Hashes;
+use truetick_zone::{Exit, Link};
 
-/// Longer than an unwatched world waits between commits.
-const STALLED_AFTER_MS: u64 = 3_000;
+pub(super) const TICK: Duration = Duration::from_millis(100);
 
 pub(super) struct Status {
-    /// Of committed ticks only.
-    pub hashes: Hashes,
     pub metrics: Metrics,
     began: Instant,
-    published_at_ms: AtomicU64,
+    began_unix_ms: u64,
     is_store_failing: AtomicBool,
+    is_cut_off_from_store: AtomicBool,
+    is_cut_off_from_bus: AtomicBool,
     is_stopping: watch::Sender<bool>,
-    /// As of the newest committed tick.
-    chronicle: watch::Sender<Vec<Legend>>,
     edition: watch::Sender<Arc<Edition>>,
 }
 
 impl Status {
-    pub(super) fn new(hashes: Hashes, edition: Arc<Edition>) -> Self {
+    pub(super) fn new(edition: Arc<Edition>) -> Self {
         Self {
-            hashes,
             metrics: Metrics::new(),
             began: Instant::now(),
-            published_at_ms: AtomicU64::new(0),
+            began_unix_ms: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |it| it.as_millis() as u64),
             is_store_failing: AtomicBool::new(false),
+            is_cut_off_from_store: AtomicBool::new(false),
+            is_cut_off_from_bus: AtomicBool::new(false),
             is_stopping: watch::Sender::new(false),
-            chronicle: watch::Sender::default(),
             edition: watch::Sender::new(edition),
         }
     }
 
-    /// The zone's clock.
+    /// Since 1970, so that nodes roughly agree. It never goes back.
     pub(super) fn now_ms(&self) -> u64 {
-        self.began.elapsed().as_millis() as u64
+        self.began_unix_ms + self.began.elapsed().as_millis() as u64
     }
 
-    pub(super) fn note_published(&self) {
-        self.published_at_ms.store(self.now_ms(), Relaxed);
+    pub(super) fn ticks_since_start(&self) -> u64 {
+        (self.began.elapsed().as_nanos() / TICK.as_nanos()) as u64
+    }
+
+    /// When the tick after the one that was `due` is. All zones keep the same beat, so that their
+    /// commits come together. One late tick is made up for; after a longer stall none rushes.
+    pub(super) fn tick_after(&self, due: Instant) -> Instant {
+        let now = Instant::now();
+        let since = due.max(now.checked_sub(TICK).unwrap_or(now)).duration_since(self.began);
+        let beats = since.as_nanos() / TICK.as_nanos() + 1;
+        self.began + Duration::from_nanos((beats * TICK.as_nanos()) as u64)
+    }
+
+    /// Blocks until these links have delivered their close codes, or are given up.
+    pub(super) fn see_out(&self, mut exit: Exit<impl Link>) {
+        let _held = self.metrics.count_traveller();
+        while exit.poll(self.now_ms()) {
+            std::thread::sleep(TICK / 5);
+        }
     }
 
     /// Returns whether that is a change.
@@ -53,12 +66,21 @@ impl Status {
         self.is_store_failing.swap(is_failing, Relaxed) != is_failing
     }
 
-    /// Why players cannot join now, as a code and a sentence.
+    pub(super) fn set_cut_off_from_store(&self, is_cut_off: bool) {
+        self.is_cut_off_from_store.store(is_cut_off, Relaxed);
+    }
+
+    pub(super) fn set_cut_off_from_bus(&self, is_cut_off: bool) {
+        self.is_cut_off_from_bus.store(is_cut_off, Relaxed);
+    }
+
     pub(super) fn trouble(&self) -> Option<(&'static str, &'static str)> {
-        if self.is_store_failing.load(Relaxed) {
+        if self.is_stopping() {
+            Some(("stopping", "the server is stopping"))
+        } else if self.is_store_failing.load(Relaxed) || self.is_cut_off_from_store.load(Relaxed) {
             Some(("store_failing", "the store is failing, and the world is paused"))
-        } else if self.now_ms() > self.published_at_ms.load(Relaxed) + STALLED_AFTER_MS {
-            Some(("stalled", "no tick has been committed for seconds"))
+        } else if self.is_cut_off_from_bus.load(Relaxed) {
+            Some(("cut_off", "this node cannot reach NATS, and others can"))
         } else {
             None
         }
@@ -76,22 +98,12 @@ impl Status {
         self.is_stopping.subscribe()
     }
 
-    pub(super) fn note_chronicle(&self, entity: Option<&Entity>) {
-        if let Some(Detail::Chronicle(chronicle)) = entity.map(|entity| &*entity.detail) {
-            self.chronicle.send_replace(chronicle.legends.clone());
-        }
-    }
-
-    /// The world folder as of the newest committed tick.
+    /// The world folder that the store has accepted. Each zone takes it on in its next tick.
     pub(super) fn edition(&self) -> Arc<Edition> {
         self.edition.borrow().clone()
     }
 
     pub(super) fn set_edition(&self, edition: Arc<Edition>) {
         self.edition.send_replace(edition);
-    }
-
-    pub(super) fn legends(&self) -> Vec<Legend> {
-        self.chronicle.borrow().clone()
     }
 }

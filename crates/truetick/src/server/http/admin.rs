@@ -1,7 +1,7 @@
 //! The routes that need the admin token.
 
 use super::{App, Failure, Shared, bearer_token, is_token};
-use crate::server::patching::{NotReloaded, Reloaded};
+use crate::server::patching::{NotInstalled, NotReloaded, Reloaded};
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use truetick_protocol::Hash;
 
 fn ensure_admin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
-    let Some(expected) = &app.admin_token else {
+    let Some(expected) = &app.node.settings.admin_token else {
         let message = "set TRUETICK_ADMIN_TOKEN to open this route";
         return Err(Failure(StatusCode::FORBIDDEN, "closed", message.into()));
     };
@@ -24,7 +24,7 @@ fn ensure_admin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
 pub(super) async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
     ensure_admin(&app, &headers)?;
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Ok(([(header::CONTENT_TYPE, kind)], app.status.metrics.text()).into_response())
+    Ok(([(header::CONTENT_TYPE, kind)], app.node.status.metrics.text()).into_response())
 }
 
 pub(super) async fn reload(State(app): Shared, headers: HeaderMap) -> Result<Json<Value>, Failure> {
@@ -47,11 +47,11 @@ impl From<NotReloaded> for Failure {
     fn from(reason: NotReloaded) -> Self {
         let (status, code) = match reason {
             NotReloaded::Problems(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_world"),
-            NotReloaded::ZoneGone(_) | NotReloaded::StillHeld(_) => {
+            NotReloaded::Refused(NotInstalled::OtherWorld(_) | NotInstalled::StillHeld(_)) => {
                 (StatusCode::CONFLICT, "in_use")
             }
             NotReloaded::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
-            NotReloaded::Store(_) | NotReloaded::Stopped => {
+            NotReloaded::Refused(NotInstalled::Store(_)) | NotReloaded::Unconfirmed | NotReloaded::Stopped => {
                 (StatusCode::SERVICE_UNAVAILABLE, "unavailable")
             }
         };

@@ -66,7 +66,7 @@ pub(super) async fn asset(State(app): Shared, path: Name) -> Result<Response, Fa
     let Path(path) = path.map_err(|_| Failure::not_found())?;
     Ok(typed(
         &path,
-        app.status.edition().pack.asset(&path).ok_or_else(Failure::not_found)?.to_vec(),
+        app.node.status.edition().pack.asset(&path).ok_or_else(Failure::not_found)?.to_vec(),
     ))
 }
 
@@ -76,7 +76,7 @@ pub(super) async fn map(
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
     let Path(zone) = zone.map_err(|_| Failure::not_found())?;
-    let edition = app.status.edition();
+    let edition = app.node.status.edition();
     let (json, cache) =
         edition.pack.map_json(&zone).zip(edition.maps.get(&zone)).ok_or_else(Failure::not_found)?;
     let map = cache.get_or_init(|| {

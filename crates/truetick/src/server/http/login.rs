@@ -1,29 +1,22 @@
 //! `/ws`: finds out who is connecting, and hands the socket to the tick.
 
 use super::{App, Failure, Shared, upgrade};
-use crate::server::random_bytes;
+use crate::server::{random_bytes, unix_seconds};
 use crate::server::socket::Socket;
-use crate::server::tick_loop::Arrival;
-use crate::server::writer::Request as StoreRequest;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
-use std::sync::mpsc::{Sender, SyncSender};
-use tokio::sync::oneshot;
 use truetick_protocol::{Codec, MAX_ID_BYTES, SyncMode, close};
-use truetick_store::Admission;
-use truetick_zone::{Login, Options};
+use truetick_store::{Admission, Store};
+use truetick_zone::{Login, Options, Traveller};
 
-pub(in crate::server) const MAX_LOGINS_UNDER_WAY: usize = 4_096;
+/// From a guest's last login.
+const TOKEN_SECONDS: u64 = 30 * 24 * 3600;
+pub(super) const MAX_LOGINS_UNDER_WAY: usize = 4_096;
 const MAX_NAME_CHARS: usize = 32;
 const UNAVAILABLE: (u16, &str) = (close::UNAVAILABLE, "the world is unavailable");
-
-pub(in crate::server) struct Door {
-    pub requests: Sender<StoreRequest>,
-    pub arrivals: SyncSender<Arrival>,
-}
 
 #[derive(Deserialize)]
 pub(super) struct Wishes {
@@ -56,11 +49,11 @@ pub(super) async fn connect(
         let _permit = permit;
         let (stream, early) = upgraded.await?;
         let socket = Socket::new(stream.into_std()?, early)?;
-        let login = log_in(&app, wishes).await;
-        app.door
-            .arrivals
-            .try_send((socket, login))
-            .map_err(|_| anyhow::anyhow!("the tick takes no more sockets"))
+        match log_in(&app, wishes).await {
+            Ok(login) => app.node.enter(Traveller::new(login, socket, app.node.status.now_ms())),
+            Err(closing) => app.node.turn_away(socket, closing),
+        }
+        anyhow::Ok(())
     };
     tokio::spawn(async {
         hand_over.await.inspect_err(|error| tracing::debug!("a login failed: {error}"))
@@ -70,11 +63,11 @@ pub(super) async fn connect(
 
 async fn log_in(app: &App, wishes: Wishes) -> Result<Login, (u16, &'static str)> {
     let is_new = wishes.token.is_none();
-    if app.status.trouble().is_some() {
+    if app.node.trouble().is_some() {
         return Err(UNAVAILABLE);
     }
     // The zone decides this too, but by then a guest would have been stored for nothing.
-    if is_new && app.status.metrics.players.get() >= app.content().limits.max_players.into() {
+    if is_new && app.node.status.metrics.players.get() >= app.content().limits.max_players.into() {
         return Err((close::UNAVAILABLE, "the server is full"));
     }
     let random = || {
@@ -95,11 +88,13 @@ async fn log_in(app: &App, wishes: Wishes) -> Result<Login, (u16, &'static str)>
     } else {
         Admission::Returning { token_hash }
     };
-    let (answer, answered) = oneshot::channel();
-    app.door.requests.send(StoreRequest::Admit(admission, answer)).map_err(|_| UNAVAILABLE)?;
-    let admitted = answered
+    let now = unix_seconds();
+    let admitted = app.node.store(move |store| store.admit(&[admission], now, now + TOKEN_SECONDS));
+    let admitted = admitted
         .await
         .map_err(|_| UNAVAILABLE)?
+        .pop()
+        .flatten()
         .ok_or((close::BAD_TOKEN, "the token is bad or has expired"))?;
     let options = Options {
         codec: wishes.codec,

@@ -8,10 +8,10 @@ mod public_content;
 pub(super) mod upgrade;
 
 pub(super) use files::Edition;
-pub(super) use login::{Door, MAX_LOGINS_UNDER_WAY};
 
+use super::node::{Node, Question, Unanswered};
 use super::patching::Reloads;
-use super::status::Status;
+use super::zone::Progress;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -28,33 +28,38 @@ use truetick_sim::{Legend, Tick, ZoneId};
 
 const DEFAULT_HISTORY: usize = 100;
 const MAX_HISTORY: usize = 1_000;
+const HEALTH_WAIT: std::time::Duration = std::time::Duration::from_millis(300);
 
 pub(super) struct App {
-    zone: ZoneId,
-    status: Arc<Status>,
-    door: Door,
+    node: Arc<Node>,
     logins: Arc<Semaphore>,
-    admin_token: Option<String>,
     life_port: Option<u16>,
     /// `None` for the starter world, which has no folder.
     reloads: Option<Reloads>,
 }
 
 impl App {
-    pub(super) fn new(
-        zone: ZoneId,
-        status: Arc<Status>,
-        door: Door,
-        admin_token: Option<String>,
-        life_port: Option<u16>,
-        reloads: Option<Reloads>,
-    ) -> Self {
-        let logins = Arc::new(Semaphore::new(MAX_LOGINS_UNDER_WAY));
-        Self { zone, status, door, logins, admin_token, life_port, reloads }
+    pub(super) fn new(node: Arc<Node>, life_port: Option<u16>, reloads: Option<Reloads>) -> Self {
+        let logins = Arc::new(Semaphore::new(login::MAX_LOGINS_UNDER_WAY));
+        Self { node, logins, life_port, reloads }
     }
 
     fn content(&self) -> Arc<Content> {
-        self.status.edition().pack.content.clone()
+        self.node.content()
+    }
+
+    /// The zone that a request names, or else the start zone. It must be awake: anyone may call
+    /// these routes, and waking zones is for players.
+    fn zone(&self, named: Option<ZoneId>) -> Result<ZoneId, Failure> {
+        let content = self.content();
+        match named.filter(|zone| *zone != content.start_zone) {
+            None => Ok(content.start_zone.clone()),
+            Some(zone) if self.node.is_awake(&zone) => Ok(zone),
+            Some(zone) if content.zones.contains_key(&zone) => {
+                Err(Failure(StatusCode::CONFLICT, "asleep", "nobody is in that zone, and it sleeps".into()))
+            }
+            Some(_) => Err(Failure::not_found()),
+        }
     }
 }
 
@@ -120,6 +125,12 @@ impl From<QueryRejection> for Failure {
     }
 }
 
+impl From<Unanswered> for Failure {
+    fn from(Unanswered: Unanswered) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "the zone did not answer".into())
+    }
+}
+
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         (self.0, Json(json!({ "error": { "code": self.1, "message": self.2 } }))).into_response()
@@ -138,10 +149,13 @@ pub(super) fn is_token(given: Option<&str>, expected: &str) -> bool {
 }
 
 async fn health(State(app): Shared) -> Result<Json<Value>, Failure> {
-    if let Some((code, message)) = app.status.trouble() {
+    if let Some((code, message)) = app.node.trouble() {
         return Err(Failure(StatusCode::SERVICE_UNAVAILABLE, code, message.into()));
     }
-    let (tick, players) = (app.status.hashes.newest().0, app.status.metrics.players.get());
+    let (zone, players) = (app.zone(None)?, app.node.status.metrics.players.get());
+    // While another node's zone is being taken over, this node is none the worse.
+    let progress = tokio::time::timeout(HEALTH_WAIT, app.node.ask::<Progress>(&zone, Question::Progress)).await;
+    let tick = progress.ok().and_then(Result::ok).map(|progress| progress.tick);
     Ok(Json(json!({ "status": "ok", "tickId": tick, "players": players })))
 }
 
@@ -155,7 +169,7 @@ async fn client_config(State(app): Shared) -> Json<Value> {
         "codecs": ["json", "binary"],
         "syncModes": ["snapshot", "relay"],
         "contentHash": Hash(content.hash),
-        "startZone": app.zone,
+        "startZone": content.start_zone,
     });
     if let Some(port) = app.life_port {
         config["lifePort"] = port.into();
@@ -163,38 +177,36 @@ async fn client_config(State(app): Shared) -> Json<Value> {
     Json(config)
 }
 
-async fn chronicle(State(app): Shared) -> Json<Value> {
-    let row = |it: Legend| json!({ "tickId": it.tick, "playerId": it.hero, "isFirst": it.is_first, "text": it.text });
-    Json(app.status.legends().into_iter().map(row).collect())
-}
-
-/// Of at most `count` ticks after `since`.
-fn manifests(app: &App, since: Tick, count: usize) -> Vec<Value> {
-    let manifest = |pair: &[(Tick, u64)]| json!({ "hash": Hash(pair[1].1), "previousHash": Hash(pair[0].1), "tickId": pair[1].0, "worldId": app.zone });
-    app.status.hashes.from(since, count + 1).windows(2).map(manifest).collect()
-}
-
-fn ticks_ago(app: &App, count: usize) -> Tick {
-    Tick(app.status.hashes.newest().0.since(Tick(count as u64)))
-}
-
-async fn current_manifest(State(app): Shared) -> Result<Json<Value>, Failure> {
-    let starting =
-        || Failure(StatusCode::SERVICE_UNAVAILABLE, "starting", "no tick is committed yet".into());
-    manifests(&app, ticks_ago(&app, 1), 1).pop().map(Json).ok_or_else(starting)
-}
-
 #[derive(Deserialize)]
-struct HistoryQuery {
+struct ZoneQuery {
+    zone: Option<ZoneId>,
     limit: Option<usize>,
     since: Option<Tick>,
 }
 
-async fn manifest_history(
-    State(app): Shared,
-    query: Result<Query<HistoryQuery>, QueryRejection>,
-) -> Result<Json<Vec<Value>>, Failure> {
-    let Query(HistoryQuery { limit, since }) = query?;
-    let limit = limit.unwrap_or(DEFAULT_HISTORY).min(MAX_HISTORY);
-    Ok(Json(manifests(&app, since.unwrap_or_else(|| ticks_ago(&app, limit)), limit)))
+type Asked = Result<Query<ZoneQuery>, QueryRejection>;
+
+async fn chronicle(State(app): Shared, query: Asked) -> Result<Json<Value>, Failure> {
+    let legends: Vec<Legend> = app.node.ask(&app.zone(query?.0.zone)?, Question::Chronicle).await?;
+    let row = |it: Legend| json!({ "tickId": it.tick, "playerId": it.hero, "isFirst": it.is_first, "text": it.text });
+    Ok(Json(legends.into_iter().map(row).collect()))
+}
+
+/// Of at most `limit` ticks after `since`, or else the newest.
+async fn manifests(app: &App, ZoneQuery { zone, limit, since }: ZoneQuery) -> Result<Vec<Value>, Failure> {
+    let (zone, count) = (app.zone(zone)?, limit.unwrap_or(DEFAULT_HISTORY).min(MAX_HISTORY) + 1);
+    let hashes: Vec<(Tick, u64)> = app.node.ask(&zone, Question::Hashes { first: since, count }).await?;
+    let manifest = |pair: &[(Tick, u64)]| json!({ "hash": Hash(pair[1].1), "previousHash": Hash(pair[0].1), "tickId": pair[1].0, "worldId": zone });
+    Ok(hashes.windows(2).map(manifest).collect())
+}
+
+async fn current_manifest(State(app): Shared, query: Asked) -> Result<Json<Value>, Failure> {
+    let starting =
+        || Failure(StatusCode::SERVICE_UNAVAILABLE, "starting", "no tick is committed yet".into());
+    let newest = ZoneQuery { limit: Some(1), since: None, ..query?.0 };
+    manifests(&app, newest).await?.pop().map(Json).ok_or_else(starting)
+}
+
+async fn manifest_history(State(app): Shared, query: Asked) -> Result<Json<Vec<Value>>, Failure> {
+    manifests(&app, query?.0).await.map(Json)
 }

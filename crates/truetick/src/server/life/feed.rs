@@ -1,7 +1,9 @@
 //! The tick's end of the Life stream. It never waits, and never holds more than one change for
 //! each person for long.
 
-use super::publisher::Message;
+use super::Settings;
+use super::publisher::{Message, Publisher};
+use super::stream::Stream;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use truetick_sim::content::Content;
@@ -12,6 +14,7 @@ const MAX_TICKS_IN_FLIGHT: usize = 20;
 const LEAST_WORTH_MERGING: usize = 10_000;
 
 pub(in crate::server) struct Feed {
+    stream: Arc<Stream>,
     publisher: mpsc::Sender<Message>,
     in_flight: Arc<AtomicUsize>,
     /// Held back until the first tick, which may bring other content.
@@ -42,19 +45,23 @@ fn is_of_town(change: &Change) -> bool {
 }
 
 impl Feed {
-    pub(super) fn new(publisher: mpsc::Sender<Message>, world: &World) -> Self {
-        let first = Some((world.content().clone(), world.save()));
-        Self {
+    pub(in crate::server) fn start(settings: &Settings, world: &World) -> std::io::Result<Self> {
+        let ((publisher, messages), in_flight) = (mpsc::channel(), Arc::<AtomicUsize>::default());
+        let stream = Arc::new(Stream::new(settings.interval_ticks, Some(publisher.clone())));
+        let state = Publisher::new(stream.clone(), settings.interval_ticks, in_flight.clone());
+        crate::server::spawn_yielding("life", move || state.run(&messages))?;
+        Ok(Self {
+            stream,
             publisher,
-            in_flight: Arc::default(),
-            first,
+            in_flight,
+            first: Some((world.content().clone(), world.save())),
             held: Vec::new(),
             merge_at: LEAST_WORTH_MERGING,
-        }
+        })
     }
 
-    pub(super) fn in_flight(&self) -> Arc<AtomicUsize> {
-        self.in_flight.clone()
+    pub(in crate::server) fn stream(&self) -> Arc<Stream> {
+        self.stream.clone()
     }
 
     /// The tick must be committed. If the publisher has died, the world goes on without it.
@@ -76,5 +83,11 @@ impl Feed {
             merge(&mut self.held);
             self.merge_at = 2 * self.held.len() + LEAST_WORTH_MERGING;
         }
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        drop(self.publisher.send(Message::End));
     }
 }

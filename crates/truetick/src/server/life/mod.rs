@@ -2,29 +2,36 @@
 //! compresses them, and another serves the sockets. Both give way to the tick.
 
 mod feed;
+mod follower;
 mod mirror;
 mod publisher;
 mod ring;
 mod spectator;
+mod stream;
 
 pub(super) use feed::Feed;
+pub(super) use stream::Stream;
 
 use super::http::{Failure, accept, is_token, upgrade};
-use super::status::Status;
+use super::node::{Node, Place};
 use axum::Router;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, Request, State};
 use axum::response::Response;
 use axum::routing::get;
-use publisher::Message;
-use ring::Ring;
+use follower::Followers;
+use publisher::Start;
 use serde::Deserialize;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::time::Duration;
+use stream::Watcher;
 use tokio::sync::Semaphore;
 use truetick_protocol::close;
-use truetick_sim::{World, ZoneId};
+use truetick_sim::ZoneId;
 
 const MAX_SPECTATORS: usize = 1_024;
+/// Long enough for a zone to wake or move.
+const FIND_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) struct Settings {
     pub listen: String,
@@ -36,34 +43,35 @@ pub(crate) struct Settings {
 
 /// What all spectators share.
 struct Gallery {
-    zone: ZoneId,
+    node: Arc<Node>,
     token: Option<String>,
     seats: Arc<Semaphore>,
-    publisher: mpsc::Sender<Message>,
-    ring: Arc<Ring>,
-    status: Arc<Status>,
+    followers: Followers,
 }
 
-pub(super) fn start(
-    listener: std::net::TcpListener,
-    settings: Settings,
-    world: &World,
-    status: &Arc<Status>,
-) -> anyhow::Result<Feed> {
-    let (publisher, messages) = mpsc::channel();
-    let ring = Arc::new(Ring::new(settings.interval_ticks));
-    let feed = Feed::new(publisher.clone(), world);
-    let state = publisher::Publisher::new(
-        ring.clone(),
-        status.clone(),
-        settings.interval_ticks,
-        feed.in_flight(),
-    );
-    super::spawn_yielding("life", move || state.run(&messages))?;
+impl Gallery {
+    async fn join(&self, zone: &ZoneId) -> Option<(Watcher, Start)> {
+        let find = async {
+            loop {
+                if let Some(place) = self.node.locate(zone).await {
+                    break place;
+                }
+            }
+        };
+        match tokio::time::timeout(FIND_TIME, find).await.ok()? {
+            Place::Here(hosted) => {
+                let watcher = Watcher::new(hosted.life.clone()?);
+                watcher.0.start().await.map(|start| (watcher, start))
+            }
+            Place::There(_) => self.followers.join(&self.node, zone).await,
+        }
+    }
+}
 
-    let (zone, seats) = (world.head().zone.clone(), Arc::new(Semaphore::new(MAX_SPECTATORS)));
-    let gallery =
-        Gallery { zone, token: settings.token, seats, publisher, ring, status: status.clone() };
+pub(super) fn serve(listener: std::net::TcpListener, node: Arc<Node>) -> anyhow::Result<()> {
+    let token = node.settings.life.as_ref().and_then(|settings| settings.token.clone());
+    let seats = Arc::new(Semaphore::new(MAX_SPECTATORS));
+    let gallery = Gallery { node, token, seats, followers: Followers::default() };
     let router = Router::new()
         .route("/", get(connect))
         .route("/zones/{zone}", get(connect))
@@ -72,7 +80,7 @@ pub(super) fn start(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
     super::spawn_yielding("spectators", move || runtime.block_on(accept::serve(listener, router)))?;
-    Ok(feed)
+    Ok(())
 }
 
 #[derive(Deserialize)]
@@ -86,7 +94,9 @@ async fn connect(
     query: Result<Query<Credentials>, QueryRejection>,
     request: Request,
 ) -> Result<Response, Failure> {
-    if zone.is_some_and(|Path(zone)| zone != gallery.zone.as_str()) {
+    let content = gallery.node.content();
+    let zone = zone.map_or(content.start_zone.clone(), |Path(zone)| zone.as_str().into());
+    if !content.zones.contains_key(&zone) {
         return Err(Failure::not_found());
     }
     let given = upgrade::token(request.headers()).or(query?.0.token);
@@ -102,7 +112,7 @@ async fn connect(
     let (response, upgraded) = upgrade::accept(request)?;
     tokio::spawn(async move {
         match upgraded.await {
-            Ok(upgraded) => spectator::serve(&gallery, upgraded, seat).await,
+            Ok(upgraded) => spectator::serve(&gallery, &zone, upgraded, seat).await,
             Err(error) => tracing::debug!("a spectator's upgrade failed: {error}"),
         }
     });

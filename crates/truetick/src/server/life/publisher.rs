@@ -2,8 +2,8 @@
 
 use super::feed::merge;
 use super::mirror::Mirror;
-use super::ring::{Frame, Ring};
-use crate::server::status::Status;
+use super::ring::Frame;
+use super::stream::Stream;
 use flate2::{Compression, write::GzEncoder};
 use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -26,6 +26,7 @@ pub(super) enum Message {
     Town(Arc<Content>, Saved),
     Tick(Tick, Vec<Change>),
     Join(oneshot::Sender<Start>),
+    End,
 }
 
 #[derive(Clone)]
@@ -36,8 +37,7 @@ pub(super) struct Start {
 }
 
 pub(super) struct Publisher {
-    ring: Arc<Ring>,
-    status: Arc<Status>,
+    stream: Arc<Stream>,
     interval_ticks: u32,
     in_flight: Arc<AtomicUsize>,
     mirror: Option<Mirror>,
@@ -64,14 +64,12 @@ fn frame(kind: u8, message: &[u8]) -> Frame {
 
 impl Publisher {
     pub(super) fn new(
-        ring: Arc<Ring>,
-        status: Arc<Status>,
+        stream: Arc<Stream>,
         interval_ticks: u32,
         in_flight: Arc<AtomicUsize>,
     ) -> Self {
         Self {
-            ring,
-            status,
+            stream,
             interval_ticks,
             in_flight,
             mirror: None,
@@ -95,6 +93,7 @@ impl Publisher {
                     self.in_flight.fetch_sub(1, Relaxed);
                 }
                 Message::Join(answer) => self.joining.push(answer),
+                Message::End => return self.forget(),
             }
             self.welcome();
         }
@@ -103,7 +102,7 @@ impl Publisher {
     /// Nobody can go on from what was published before.
     fn forget(&mut self) {
         self.start = None;
-        self.ring.break_off();
+        self.stream.ring.break_off();
     }
 
     fn publish(&mut self, tick: Tick) {
@@ -112,8 +111,8 @@ impl Publisher {
         merge(&mut self.changes);
         let delta = mirror.advance(tick, self.changes.drain(..));
         // A spectator is counted before it joins, so none can miss a delta that is skipped here.
-        if self.status.metrics.spectators.get() > 0 {
-            self.ring.push(frame(DELTA_STATE, &mirror.delta_state(&delta)));
+        if self.stream.is_watched() {
+            self.stream.ring.push(frame(DELTA_STATE, &mirror.delta_state(&delta)));
         } else {
             self.forget();
         }
@@ -123,7 +122,7 @@ impl Publisher {
         let Some(mirror) = self.mirror.as_ref().filter(|_| !self.joining.is_empty()) else {
             return;
         };
-        let (began, next_delta) = (Instant::now(), self.ring.end());
+        let (began, next_delta) = (Instant::now(), self.stream.ring.end());
         self.start
             .take_if(|(start, good_until)| start.next_delta != next_delta && began > *good_until);
         let (start, _) = self.start.get_or_insert_with(|| {

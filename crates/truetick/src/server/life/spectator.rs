@@ -1,16 +1,18 @@
 //! One spectator's socket. It holds a share of one frame, and copies nothing.
 
 use super::Gallery;
-use super::publisher::{Message, Start};
+use super::publisher::Start;
 use super::ring::{Frame, TooOld};
 use crate::server::http::upgrade::Upgraded;
+use crate::server::metrics::Counted;
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio::sync::{OwnedSemaphorePermit, oneshot};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, timeout};
 use truetick_protocol::{close, life::READY};
+use truetick_sim::ZoneId;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, WebSocket};
 
@@ -62,6 +64,7 @@ struct Spectator {
 
 pub(super) async fn serve(
     gallery: &Gallery,
+    zone: &ZoneId,
     (stream, early): Upgraded,
     seat: Result<OwnedSemaphorePermit, Closing>,
 ) {
@@ -81,35 +84,30 @@ pub(super) async fn serve(
         is_ready: false,
         second_began: Instant::now(),
     };
+    let _counted = seat.is_ok().then(|| Counted::new(&gallery.node.status.metrics.spectators));
     let closing = match &seat {
         Ok(_) => {
-            gallery.status.metrics.spectators.inc();
-            let Err(closing) = spectator.follow(gallery).await;
+            let Err(closing) = spectator.follow(gallery, zone).await;
             closing
         }
         Err(closing) => *closing,
     };
     // A peer that does not take its close frame in time is simply dropped.
     let _ = timeout(CLOSING_TIME, spectator.close(closing)).await;
-    if seat.is_ok() {
-        gallery.status.metrics.spectators.dec();
-    }
 }
 
 impl Spectator {
-    async fn follow(&mut self, gallery: &Gallery) -> Result<std::convert::Infallible, Closing> {
+    async fn follow(&mut self, gallery: &Gallery, zone: &ZoneId) -> Result<std::convert::Infallible, Closing> {
         const UNAVAILABLE: Closing = (close::UNAVAILABLE, "the stream has stopped");
-        let (answer, answered) = oneshot::channel();
-        gallery.publisher.send(Message::Join(answer)).map_err(|_| UNAVAILABLE)?;
-        let Start { full_state, mut next_delta } = answered.await.map_err(|_| UNAVAILABLE)?;
+        let (watcher, Start { full_state, mut next_delta }) = gallery.join(zone).await.ok_or(UNAVAILABLE)?;
         self.unsent = full_state;
-        let (mut deltas, mut stopping) = (gallery.ring.watch(), gallery.status.watch_stopping());
+        let (mut deltas, mut stopping) = (watcher.0.ring.watch(), gallery.node.status.watch_stopping());
         loop {
             self.listen()?;
             let delta = deltas.borrow_and_update().get(next_delta);
             let delta = delta.map_err(|TooOld| {
                 if deltas.borrow().broke_off_after(next_delta) {
-                    (close::RESTARTING, "the world's content has changed")
+                    (close::RESTARTING, "the zone has changed or moved")
                 } else {
                     (close::TOO_SLOW, "more than a minute behind")
                 }

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use truetick_sim::content::Content;
-use truetick_sim::{Entity, EntityId, Orphan, Player, orphans};
-use truetick_store::{Error, Recovered, Store, Whereabouts, decode_character};
+use truetick_sim::{EntityId, Orphan, Player, orphans};
 
-const CHARACTERS_AT_A_TIME: usize = 1_000;
 const MAX_NAMED: usize = 5;
 
 /// For each thing, the names of its first holders, and of one more to show that there are others.
@@ -25,43 +23,8 @@ impl Holders {
         }
     }
 
-    pub(super) fn merge(&mut self, other: Self) {
-        for (orphan, names) in other.0 {
-            names.iter().for_each(|(id, name)| self.add(orphan.clone(), *id, name));
-        }
-    }
-
     pub(super) fn check(&mut self, id: EntityId, player: &Player, content: &Content) {
         orphans(player, content).into_iter().for_each(|orphan| self.add(orphan, id, &player.name));
-    }
-
-    pub(super) fn check_zone<'a>(
-        &mut self,
-        entities: impl Iterator<Item = (EntityId, &'a Entity)>,
-        content: &Content,
-    ) {
-        for (id, entity) in entities {
-            if let Some(player) = entity.detail.player() {
-                self.check(id, player, content);
-            }
-        }
-    }
-
-    pub(super) fn offline(store: &mut impl Store, content: &Content) -> Result<Self, Error> {
-        let (mut holders, mut next) = (Self::default(), EntityId::player(1));
-        while let rows @ [.., (last, _)] = &store.characters(next, CHARACTERS_AT_A_TIME)?[..] {
-            for (id, whereabouts) in rows {
-                let Whereabouts::Offline(bytes) = whereabouts else { continue };
-                match decode_character(*id, bytes) {
-                    Ok(character) => holders.check(*id, &character.player, content),
-                    // It cannot log in either, and must not block every patch for good.
-                    Err(error @ Error::Damaged(_)) => tracing::error!("{id} is unchecked: {error}"),
-                    Err(error) => return Err(error),
-                }
-            }
-            next = EntityId::player(last.number() + 1);
-        }
-        Ok(holders)
     }
 }
 
@@ -98,24 +61,7 @@ impl fmt::Display for Holders {
     }
 }
 
-impl std::error::Error for Holders {}
-
 fn toml_key(id: &str) -> String {
     let is_bare = id.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '-' | '_'));
     if is_bare { id.into() } else { format!("\"{id}\"") }
-}
-
-/// Writes nothing. After a recovery through the ledger the old content is unknown, so any folder
-/// counts as changed.
-pub(in crate::server) fn check_start(
-    store: &mut impl Store,
-    recovered: &Recovered,
-    content: &Content,
-) -> anyhow::Result<()> {
-    if recovered.content.as_ref().is_some_and(|stored| stored.hash == content.hash) {
-        return Ok(());
-    }
-    let mut holders = Holders::offline(store, content)?;
-    holders.check_zone(recovered.saved.entities.iter().map(|(id, entity)| (*id, entity)), content);
-    if holders.is_empty() { Ok(()) } else { Err(holders.into()) }
 }

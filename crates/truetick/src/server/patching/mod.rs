@@ -1,17 +1,19 @@
 //! Swaps in a changed world folder, unless that would leave a character with something that no
 //! longer exists.
 //!
-//! The world goes on while the store is searched, so each character is checked in one of three ways:
+//! The store names the world's content, and each zone on each node takes that on in its next tick.
+//! Characters are checked in the store, while the world goes on:
 //!
-//! 1. The [`Gate`], on the tick's thread, starts to check everyone who leaves the zone.
-//! 2. Once all earlier departures are committed, the [`Reloader`] checks the offline characters.
-//! 3. The gate checks those in the zone, and patches in the very next step.
+//! 1. All of them, in a snapshot.
+//! 2. Those who changed since, in the transaction that names the new content, while no tick commits.
+//! 3. That transaction also ends every zone's epoch, so a tick that ran meanwhile is never stored.
+//!
+//! A patch that removes nothing needs none of that.
 
-mod gate;
 mod holders;
+mod install;
 mod reloader;
 mod watch;
 
-pub(super) use gate::Gate;
-pub(super) use holders::check_start;
+pub(super) use install::{Install, NotInstalled, follow_store, install, stored_pack};
 pub(super) use reloader::{NotReloaded, Reloaded, Reloader, Reloads};

@@ -1,10 +1,10 @@
 //! The thread that reads and checks the world folder, one reload at a time.
 
-use super::gate::Order;
-use super::holders::Holders;
+use super::install::{Install, NotInstalled, install};
 use super::watch::{POLL_EVERY, Watch};
+use crate::server::cluster::Letter;
 use crate::server::http::Edition;
-use crate::server::status::Status;
+use crate::server::node::{Node, lock};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,8 +13,7 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use truetick_content::{Problems, WorldPack, load_dir};
 use truetick_protocol::Hash;
-use truetick_sim::{Tick, ZoneId};
-use truetick_store::Sqlite;
+use truetick_sim::Tick;
 
 const MAX_WAITING: usize = 8;
 /// As much as the main thread has, so that what loads at a start loads here too.
@@ -22,7 +21,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 pub(in crate::server) struct Reloaded {
     pub is_changed: bool,
-    /// Of the patch, or else the newest committed.
+    /// In the start zone: of the patch, or else the newest committed.
     pub tick: Tick,
     pub content_hash: u64,
     pub warnings: Vec<String>,
@@ -30,9 +29,9 @@ pub(in crate::server) struct Reloaded {
 
 pub(in crate::server) enum NotReloaded {
     Problems(Problems),
-    ZoneGone(ZoneId),
-    StillHeld(Holders),
-    Store(truetick_store::Error),
+    Refused(NotInstalled),
+    /// The store has the content, and the start zone has yet to commit a tick with it.
+    Unconfirmed,
     Busy,
     Stopped,
 }
@@ -41,13 +40,8 @@ impl fmt::Display for NotReloaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Problems(problems) => problems.fmt(f),
-            Self::ZoneGone(zone) => write!(
-                f,
-                "the world folder has no zone `{zone}`, but the running world is in it\n  \
-                 help: keep the zone's id. Its map may change freely"
-            ),
-            Self::StillHeld(holders) => holders.fmt(f),
-            Self::Store(error) => write!(f, "the offline characters cannot be checked: {error}"),
+            Self::Refused(reason) => reason.fmt(f),
+            Self::Unconfirmed => f.write_str("the patch is stored, and takes over when the world goes on"),
             Self::Busy => write!(f, "{MAX_WAITING} reloads are waiting already"),
             Self::Stopped => f.write_str("the server is stopping"),
         }
@@ -72,10 +66,7 @@ impl Reloads {
 
 pub(in crate::server) struct Reloader {
     pub folder: PathBuf,
-    pub data: PathBuf,
-    pub zone: ZoneId,
-    pub orders: SyncSender<Order>,
-    pub status: Arc<Status>,
+    pub node: Arc<Node>,
 }
 
 impl Reloader {
@@ -114,39 +105,34 @@ impl Reloader {
                 tracing::info!("patched at tick {tick}: the content is {}", Hash(*content_hash));
             }
             Ok(_) => tracing::info!("the world runs on what its folder says"),
-            Err(NotReloaded::Stopped) => {}
+            Err(reason @ NotReloaded::Unconfirmed) => tracing::warn!("{reason}"),
             Err(reason) => tracing::error!("not patched, and the world runs as before:\n{reason}"),
         }
         answer
     }
 
     fn patch(&self, pack: WorldPack) -> Answer {
-        let (content, warnings) = (pack.content.clone(), pack.warnings.clone());
-        // Held to the end, so that its memory is freed here and not by the tick.
-        let running = self.status.edition();
-        let content_hash = content.hash;
-        if content_hash == running.pack.content.hash {
-            let tick = self.status.hashes.newest().0;
-            return Ok(Reloaded { is_changed: false, tick, content_hash, warnings });
+        let (node, content_hash, warnings) = (&self.node, pack.content.hash, pack.warnings.clone());
+        // Held to the end, so that its memory is freed here and not by a tick.
+        let (running, edition) = (node.status.edition(), Edition::new(pack));
+        let is_changed = content_hash != running.pack.content.hash;
+        if is_changed {
+            let (location, is_cluster) = (&node.settings.location, node.bus.is_some());
+            let how = Install { location, running: Some(&running.pack.content), is_cluster };
+            install(how, &edition.pack, |transaction| {
+                let _patching = lock(&node.patching);
+                let holders = node.runtime.block_on(node.store(transaction))?;
+                if holders.is_empty() {
+                    node.status.set_edition(edition.clone());
+                }
+                Ok(holders)
+            })
+            .map_err(NotReloaded::Refused)?;
+            node.broadcast(&Letter::Nudge);
         }
-        if !content.zones.contains_key(&self.zone) {
-            return Err(NotReloaded::ZoneGone(self.zone.clone()));
-        }
-        self.order(|answer| Order::CheckDepartures(content.clone(), answer))?;
-        let offline = Sqlite::read(&self.data)
-            .and_then(|mut store| Holders::offline(&mut store, &content))
-            .inspect_err(|_| drop(self.orders.send(Order::Abandon)))
-            .map_err(NotReloaded::Store)?;
-        let edition = Edition::new(pack);
-        let verdict = self.order(|answer| Order::Patch { edition, offline, answer })?;
-        let tick = verdict.map_err(NotReloaded::StillHeld)?;
-        Ok(Reloaded { is_changed: true, tick, content_hash, warnings })
-    }
-
-    /// Waits for the tick's answer.
-    fn order<T>(&self, order: impl FnOnce(oneshot::Sender<T>) -> Order) -> Result<T, NotReloaded> {
-        let (answer, answered) = oneshot::channel();
-        self.orders.send(order(answer)).map_err(|_| NotReloaded::Stopped)?;
-        answered.blocking_recv().map_err(|_| NotReloaded::Stopped)
+        let progress = node.runtime.block_on(node.catch_up_with_content());
+        let progress = progress.map_err(|_| NotReloaded::Unconfirmed)?;
+        let tick = if is_changed { progress.content_since } else { progress.tick };
+        Ok(Reloaded { is_changed, tick, content_hash, warnings })
     }
 }

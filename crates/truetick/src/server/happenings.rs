@@ -1,0 +1,17 @@
+//! Acts on what zones report and cannot decide alone.
+
+use super::node::Node;
+use std::sync::Arc;
+use tokio::sync::mpsc::Receiver;
+use truetick_zone::Happening;
+
+pub(super) const MAX_WAITING: usize = 8_192;
+const MAX_AT_A_TIME: usize = 256;
+
+pub(super) async fn run(node: Arc<Node>, mut happenings: Receiver<Happening>) {
+    let mut batch = Vec::new();
+    while happenings.recv_many(&mut batch, MAX_AT_A_TIME).await > 0 {
+        let _ = &node;
+        batch.clear();
+    }
+}

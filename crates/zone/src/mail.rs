@@ -1,0 +1,83 @@
+//! Sorts one tick's messages: the public ones onto the stage, the private ones to their connections.
+
+use crate::connection::Connection;
+use crate::intents;
+use crate::link::Link;
+use crate::messages::{self, Audience};
+use crate::seat::{Seat, Sender};
+use crate::stage::Stage;
+use std::collections::BTreeMap;
+use truetick_protocol::{Event, ServerMessage};
+use truetick_sim::{EntityId, Input, Outcome};
+
+pub(crate) struct Mail<'a, L> {
+    pub seats: &'a mut [Seat<L>],
+    pub seat_of: &'a BTreeMap<EntityId, usize>,
+    pub tick_id: u64,
+}
+
+impl<L: Link> Mail<'_, L> {
+    fn connection(&mut self, player: EntityId) -> Option<&mut Connection<L>> {
+        self.seats[*self.seat_of.get(&player)?].connection.as_mut()
+    }
+
+    pub(crate) fn answer_intents(
+        &mut self,
+        stage: &mut Stage,
+        inputs: &[Input],
+        outcome: &Outcome,
+        senders: impl Iterator<Item = Sender>,
+    ) {
+        let intents = inputs.iter().filter_map(Input::intent);
+        for ((intent, verdict), sender) in intents.zip(&outcome.verdicts).zip(senders) {
+            if let Some(connection) =
+                self.connection(intent.actor).filter(|it| it.serial == sender.serial)
+            {
+                verdict.answer.refusal.iter().for_each(|it| connection.count_refusal(it.kind()));
+                connection
+                    .confirmations
+                    .push(intents::confirmation(sender.intent_id, verdict.answer));
+            }
+            let is_move = intents::is_move(&intent.action);
+            if verdict.answer.refusal.is_none()
+                && !verdict.repeated
+                && (!is_move || stage.has_relay_viewers())
+                && let Some(action) =
+                    intents::relayed(intent, verdict, &stage.content.player.basic_attack)
+            {
+                let audience = if is_move {
+                    Audience::RelaySeeing(intent.actor)
+                } else {
+                    Audience::seeing(intent.actor)
+                };
+                let payload = Event::Action(action);
+                stage.post(audience, &ServerMessage::Event { tick_id: self.tick_id, payload });
+            }
+        }
+    }
+
+    pub(crate) fn tell_events(&mut self, stage: &mut Stage, outcome: &Outcome) {
+        for event in &outcome.events {
+            match messages::for_event(self.tick_id, event) {
+                (Audience::Only(player), message) => {
+                    if let Some(connection) = self.connection(player) {
+                        connection.private.push(message);
+                    }
+                }
+                (audience, message) => stage.post(audience, &message),
+            }
+        }
+    }
+
+    pub(crate) fn tell_chats(&mut self, stage: &mut Stage, chats: impl Iterator<Item = (EntityId, String)>) {
+        for (player, message) in chats {
+            let Some(slot) = stage.slot(player) else { continue };
+            let (player_id, name) = (player.to_string(), stage.actor(slot).shown.name().into());
+            let payload = Event::Chat { player_id, name, channel: "local".into(), message };
+            stage.post(
+                Audience::seeing(player),
+                &ServerMessage::Event { tick_id: self.tick_id, payload },
+            );
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What the rest of the server tells a zone, and what a zone tells the rest of the server.
+
+use crate::traveller::Traveller;
+use serde::{Deserialize, Serialize};
+use truetick_protocol::{ClientMessage, Event, Fault};
+use truetick_sim::{EntityId, Tick};
+
+/// Goes to every zone on every node, and concerns only those that have the player.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Notice {
+    Tell { players: Vec<EntityId>, event: Event },
+    TellEveryone(Event),
+    Refuse { player: EntityId, fault: Fault },
+    Party { player: EntityId, party: Option<u64> },
+    Mute { player: EntityId, until_ms: u64 },
+    Dismiss { player: EntityId, code: u16, reason: String },
+}
+
+/// What concerns more than one zone, and so is no zone's to decide.
+#[derive(Debug)]
+pub enum Happening {
+    /// A connection got its first snapshot of this zone. Notices from before then missed it.
+    Entered(EntityId),
+    /// The character went offline.
+    Left(EntityId),
+    /// It has passed the player's rate limit, and any mute.
+    Asked { player: EntityId, name: String, message: ClientMessage },
+}
+
+/// What became of a command.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ruling {
+    /// In this tick, which is committed.
+    Done(Tick),
+    Refused(String),
+    /// It did not run, because another zone has the character.
+    Elsewhere,
+}
+
+pub enum Report<L> {
+    Happened(Happening),
+    Travelling(Box<Traveller<L>>),
+    Ruled { ticket: u64, ruling: Ruling },
+}

@@ -1,0 +1,98 @@
+//! A connection on its way to the zone that has its character: after a login, through a portal, or
+//! because its zone has moved or restarted.
+
+use crate::budget::Budget;
+use crate::connection::Reply;
+use crate::intents;
+use crate::link::Kept;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use truetick_protocol::{Chat, ClientMessage, Codec, Confirmation, SyncMode};
+use truetick_sim::{EntityId, Intent, ZoneId};
+
+/// What a client asked for when it connected.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Options {
+    pub codec: Codec,
+    pub sync: SyncMode,
+    pub version: Option<u32>,
+    /// The client's id. One that gave none needs a random one, or it would recall another's intents.
+    pub client: String,
+}
+
+/// Someone who has proved to be a player.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Login {
+    pub player: EntityId,
+    /// For a character that does not exist yet.
+    pub name: String,
+    pub session_token: String,
+    pub options: Options,
+}
+
+/// How often each reason was given to one connection.
+pub type Refusals = BTreeMap<Cow<'static, str>, u64>;
+
+/// All of a connection but its socket, so that it can cross to another machine.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Passport {
+    pub login: Login,
+    /// Of two connections of one player, the later login stands.
+    pub logged_in_ms: u64,
+    pub muted_until_ms: u64,
+    /// Since when no zone has shown it anything. Whoever routes it sets this.
+    pub astray_since_ms: Option<u64>,
+    pub(crate) is_welcomed: bool,
+    pub(crate) refusals: Refusals,
+    pub(crate) luggage: Luggage,
+}
+
+/// What was under way when it left.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Luggage {
+    pub budget: Option<Budget>,
+    pub confirmations: Vec<Confirmation>,
+    pub replies: Vec<Reply>,
+    /// With their ids.
+    pub intents: Vec<(Intent, Option<String>)>,
+    pub chats: Vec<Chat>,
+    /// Taken from the socket, and read by no zone.
+    pub unread: Vec<Kept>,
+}
+
+pub struct Traveller<L> {
+    pub link: L,
+    pub passport: Passport,
+    /// `None` when only the store knows where the character is.
+    pub toward: Option<ZoneId>,
+}
+
+impl<L> Traveller<L> {
+    pub fn new(login: Login, link: L, now_ms: u64) -> Self {
+        let passport = Passport {
+            login,
+            logged_in_ms: now_ms,
+            muted_until_ms: 0,
+            astray_since_ms: None,
+            is_welcomed: false,
+            refusals: Refusals::new(),
+            luggage: Luggage::default(),
+        };
+        Self { link, passport, toward: None }
+    }
+}
+
+impl Luggage {
+    /// For what may have run already: keeps only what cannot run twice.
+    pub(crate) fn keep_repeatable(&mut self) {
+        self.chats.clear();
+        self.intents.retain(|(intent, _)| intents::is_repeatable(intent));
+        self.unread.retain(|kept| match kept.frame().decode() {
+            Some(Ok(ClientMessage::Intent(wish))) => intents::for_sim(&wish, EntityId::NOBODY, 0)
+                .is_some_and(|intent| intents::is_repeatable(&intent)),
+            Some(Ok(ClientMessage::Resume { .. } | ClientMessage::Ping { .. })) => true,
+            _ => false,
+        });
+    }
+}

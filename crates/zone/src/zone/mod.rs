@@ -1,0 +1,265 @@
+//! A zone's round: [`Zone::receive`], [`Zone::step`], and [`Zone::publish`] once the tick is stored.
+
+mod notices;
+mod seating;
+
+pub use seating::home_zone;
+
+use crate::exit::Exit;
+use crate::history::History;
+use crate::link::{Link, Threads};
+use crate::mail::Mail;
+use crate::messages::Audience;
+use crate::notice::{Happening, Report, Ruling};
+use crate::seat::{Presence, Seat, Sender};
+use crate::stage::{Format, Stage};
+use crate::viewer::{Scratch, Traffic};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use truetick_protocol::{Event, Hash, ServerMessage};
+use truetick_sim::content::Content;
+use truetick_sim::{EntityId, Input, Outcome, Saved, Tick, World};
+
+/// How many ticks may wait for the store before the zone waits too.
+pub const MAX_TICKS_AHEAD: usize = 5;
+/// Fewer connections than this are not worth waking a thread for.
+const MIN_SEATS_PER_SHARD: usize = 64;
+
+/// What goes into a tick.
+#[derive(Default)]
+pub(crate) struct Coming {
+    pub inputs: Vec<Input>,
+    /// One for each intent.
+    pub senders: Vec<Sender>,
+    /// One for each command.
+    pub tickets: Vec<u64>,
+    pub chats: Vec<(EntityId, String)>,
+    pub entered: Vec<EntityId>,
+}
+
+/// A tick that has run.
+pub struct Stepped {
+    pub inputs: Vec<Input>,
+    pub outcome: Outcome,
+    /// When the content changed: the new content, and the whole world after the tick.
+    pub restart: Option<(Arc<Content>, Saved)>,
+    /// Its inputs have moved out.
+    rest: Coming,
+}
+
+pub struct Zone<L> {
+    world: World,
+    /// Inputs from the server itself, for the next tick.
+    orders: Vec<Input>,
+    /// Empty between steps, unless one panicked.
+    coming: Coming,
+    unpublished: VecDeque<Stepped>,
+    stage: Stage,
+    history: History,
+    seats: Vec<Seat<L>>,
+    seat_of: BTreeMap<EntityId, usize>,
+    wanted: Vec<EntityId>,
+    for_everyone: Vec<Event>,
+    reports: Vec<Report<L>>,
+    exit: Exit<L>,
+    /// One for each shard.
+    scratch: Vec<Scratch>,
+    connections: usize,
+    last_serial: u64,
+}
+
+impl<L: Link> Zone<L> {
+    /// The world and the history must be committed. Whoever was connected no longer is.
+    pub fn new(world: World, history: History) -> Self {
+        let players = world.entities().map(|(id, _)| id).filter(|id| id.is_player());
+        Self {
+            orders: players.map(Input::Disconnect).collect(),
+            stage: Stage::new(world.content().clone(), &world.save()),
+            world,
+            coming: Coming::default(),
+            unpublished: VecDeque::new(),
+            history,
+            seats: Vec::new(),
+            seat_of: BTreeMap::new(),
+            wanted: Vec::new(),
+            for_everyone: Vec::new(),
+            reports: Vec::new(),
+            exit: Exit::default(),
+            scratch: Vec::new(),
+            connections: 0,
+            last_serial: 0,
+        }
+    }
+
+    /// As of the last step, which may not be committed: never show it to anyone.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The newest tick, until it is published.
+    pub fn last_stepped(&self) -> Option<&Stepped> {
+        self.unpublished.back()
+    }
+
+    pub fn connections(&self) -> usize {
+        self.connections
+    }
+
+    /// Nobody is in the zone, or on the way in.
+    pub fn is_deserted(&self) -> bool {
+        self.seats.is_empty() && !self.world.has_players()
+    }
+
+    pub fn ticks_ahead(&self) -> usize {
+        self.unpublished.len()
+    }
+
+    /// The newest published tick, and the inputs of each one after it, up to any that panicked.
+    pub fn unpublished_inputs(&self) -> (Tick, Vec<Vec<Input>>) {
+        let ticks = self.unpublished.iter().map(|it| &it.inputs).chain([&self.coming.inputs]);
+        (Tick(self.stage.head.tick), ticks.cloned().collect())
+    }
+
+    /// Swaps the content in the next tick.
+    pub fn patch(&mut self, content: Arc<Content>) {
+        self.orders.push(Input::Patch(content));
+    }
+
+    /// The caller acts on these after each round.
+    pub fn take_reports(&mut self) -> Vec<Report<L>> {
+        std::mem::take(&mut self.reports)
+    }
+
+    /// Reads every link.
+    pub fn receive(&mut self, now_ms: u64, threads: &impl Threads) {
+        each_seat(&mut self.seats, &mut self.scratch, threads, |seat, _| seat.receive(now_ms));
+        for index in (0..self.seats.len()).rev() {
+            self.report_asked(index);
+            if let Some(closing) = self.seats[index].ended.take() {
+                self.disconnect(index, closing, now_ms);
+            } else if self.seats[index].is_abandoned(now_ms) {
+                self.seat_of.remove(&self.seats.swap_remove(index).player);
+                self.seat_of.extend(self.seats.get(index).map(|moved| (moved.player, index)));
+            }
+        }
+        self.exit.poll(now_ms);
+    }
+
+    /// Runs one tick. The caller stores it, and keeps to [`MAX_TICKS_AHEAD`].
+    pub fn step(&mut self) -> &Stepped {
+        self.coming.inputs = std::mem::take(&mut self.orders);
+        self.coming.inputs.reserve(self.seats.len());
+        self.coming.senders.reserve(self.seats.len());
+        // A different player goes first each tick, so that nobody always wins a race for loot.
+        let first = (self.world.head().hash % self.seats.len().max(1) as u64) as usize;
+        let (later, sooner) = self.seats.split_at_mut(first);
+        for seat in sooner.iter_mut().chain(later) {
+            seat.take_inputs(&self.world, &mut self.coming);
+        }
+        let content_before = self.world.head().content_hash;
+        let outcome = self.world.step(&self.coming.inputs);
+        let restarts = self.world.head().content_hash != content_before;
+        if restarts {
+            let limits = &self.world.content().limits;
+            self.seats.iter_mut().for_each(|seat| seat.budget.follow(limits));
+        }
+        for character in outcome.ledger.departures.iter().filter(|it| it.zone != self.stage.zone) {
+            if let Some(&index) = self.seat_of.get(&character.id) {
+                self.seats[index].presence = Presence::Leaving;
+            }
+        }
+        let restart = restarts.then(|| (self.world.content().clone(), self.world.save()));
+        let mut rest = std::mem::take(&mut self.coming);
+        let inputs = std::mem::take(&mut rest.inputs);
+        self.unpublished.push_back(Stepped { inputs, outcome, restart, rest });
+        &self.unpublished[self.unpublished.len() - 1]
+    }
+
+    /// Shows everyone the oldest unpublished tick, if it is no later than `committed`.
+    pub fn publish(
+        &mut self,
+        committed: Tick,
+        now_ms: u64,
+        threads: &impl Threads,
+    ) -> Option<Stepped> {
+        let mut stepped =
+            self.unpublished.pop_front_if(|stepped| stepped.outcome.tick <= committed)?;
+        let (outcome, previous) = (&stepped.outcome, self.stage.head.hash);
+        let Coming { senders, tickets, chats, entered, .. } = std::mem::take(&mut stepped.rest);
+        let mut formats = Vec::<Format>::new();
+        for connection in self.seats.iter_mut().filter_map(|seat| seat.connection.as_mut()) {
+            connection.viewer.wants_full |= stepped.restart.is_some();
+            if !formats.contains(&connection.viewer.format) {
+                formats.push(connection.viewer.format);
+            }
+        }
+        let changes = match &stepped.restart {
+            Some((content, saved)) => {
+                self.stage = Stage::new(content.clone(), saved);
+                &[][..]
+            }
+            None => &outcome.changes,
+        };
+        self.history.push(outcome.tick, outcome.hash, &outcome.news);
+        self.stage.begin_tick(outcome.tick, Hash(outcome.hash), previous, formats);
+        let tick_id = outcome.tick.0;
+        let mut mail = Mail { seats: &mut self.seats, seat_of: &self.seat_of, tick_id };
+        self.stage.apply(changes, |stage| {
+            mail.answer_intents(stage, &stepped.inputs, outcome, senders.into_iter());
+            mail.tell_events(stage, outcome);
+            mail.tell_chats(stage, chats.into_iter());
+            for payload in self.for_everyone.drain(..) {
+                stage.post(Audience::Everyone, &ServerMessage::Event { tick_id, payload });
+            }
+        });
+        self.send(true, now_ms, threads);
+
+        self.reports.extend(entered.into_iter().map(Happening::Entered).map(Report::Happened));
+        for (ticket, result) in tickets.into_iter().zip(&outcome.commands) {
+            let ruling = match result {
+                Ok(()) => Ruling::Done(outcome.tick),
+                Err(refusal) => Ruling::Refused(refusal.kind().into()),
+            };
+            self.reports.push(Report::Ruled { ticket, ruling });
+        }
+        outcome.ledger.departures.iter().for_each(|character| self.see_off(character));
+        Some(stepped)
+    }
+
+    /// While no tick can be published, clients still get their pongs and errors.
+    pub fn send_replies(&mut self, now_ms: u64, threads: &impl Threads) {
+        self.send(false, now_ms, threads);
+    }
+
+    fn send(&mut self, is_new_tick: bool, now_ms: u64, threads: &impl Threads) {
+        let (stage, history) = (&self.stage, &self.history);
+        each_seat(&mut self.seats, &mut self.scratch, threads, |seat, scratch| {
+            if let Some(connection) = &mut seat.connection {
+                connection.send(stage, history, is_new_tick, now_ms, scratch);
+            }
+        });
+    }
+
+    pub fn take_traffic(&mut self) -> Traffic {
+        let each = self.scratch.iter_mut().map(|scratch| std::mem::take(&mut scratch.traffic));
+        each.fold(Traffic::default(), |sum, it| Traffic {
+            bytes: sum.bytes + it.bytes,
+            views: sum.views + it.views,
+            visible: sum.visible + it.visible,
+        })
+    }
+}
+
+fn each_seat<L: Link>(
+    seats: &mut [Seat<L>],
+    scratch: &mut Vec<Scratch>,
+    threads: &impl Threads,
+    work: impl Fn(&mut Seat<L>, &mut Scratch) + Sync,
+) {
+    scratch.resize_with(threads.count(), Scratch::default);
+    let per_shard = seats.len().div_ceil(threads.count()).max(MIN_SEATS_PER_SHARD);
+    let mut shards: Vec<_> = seats.chunks_mut(per_shard).zip(scratch).collect();
+    threads.each(&mut shards, |(seats, scratch)| {
+        seats.iter_mut().for_each(|seat| work(seat, scratch))
+    });
+}

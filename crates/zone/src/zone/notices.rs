@@ -1,0 +1,66 @@
+//! What reaches a zone from outside it: notices, and moderators' commands.
+
+use super::Zone;
+use crate::link::Link;
+use crate::notice::{Happening, Notice, Report};
+use truetick_sim::{Command, EntityId, Input};
+
+/// In one tick, or while the zone is paused.
+const MAX_FOR_EVERYONE: usize = 256;
+
+impl<L: Link> Zone<L> {
+    pub fn hear(&mut self, notice: &Notice, now_ms: u64) {
+        match notice {
+            Notice::Tell { players, event } => {
+                for &player in players {
+                    self.connection(player).into_iter().for_each(|it| it.tell(event.clone()));
+                }
+            }
+            Notice::TellEveryone(event) if self.for_everyone.len() < MAX_FOR_EVERYONE => {
+                self.for_everyone.push(event.clone());
+            }
+            Notice::TellEveryone(_) => {}
+            Notice::Refuse { player, fault } => {
+                self.connection(*player).into_iter().for_each(|it| it.tell_fault(fault.clone()));
+            }
+            &Notice::Party { player, party } => {
+                self.orders.retain(|it| !matches!(it, Input::Party { player: id, .. } if *id == player));
+                if self.world.player(player).is_ok_and(|it| it.party != party) {
+                    self.orders.push(Input::Party { player, party });
+                }
+            }
+            &Notice::Mute { player, until_ms } => {
+                if let Some(connection) = self.connection(player) {
+                    connection.passport.muted_until_ms = until_ms;
+                }
+            }
+            Notice::Dismiss { player, code, reason } => {
+                if let Some(&index) = self.seat_of.get(player) {
+                    self.disconnect(index, (*code, reason), now_ms);
+                }
+            }
+        }
+    }
+
+    /// An offline character is brought in for it. The ticket comes back in a [`Report::Ruled`],
+    /// unless the zone ends while the command runs.
+    pub fn command(&mut self, player: EntityId, command: Command, ticket: u64, now_ms: u64) {
+        let index = self.summon(player, now_ms);
+        self.seats[index].commands.push((command, ticket));
+    }
+
+    /// For when notices may have been lost.
+    pub fn enter_everyone_again(&mut self) {
+        let connected = self.seats.iter().filter(|seat| seat.connection.is_some());
+        self.reports.extend(connected.map(|it| Report::Happened(Happening::Entered(it.player))));
+    }
+
+    pub(super) fn report_asked(&mut self, index: usize) {
+        let seat = &mut self.seats[index];
+        for message in seat.asked.drain(..) {
+            let Some(login) = seat.connection.as_ref().map(|it| &it.passport.login) else { continue };
+            let asked = Happening::Asked { player: login.player, name: login.name.clone(), message };
+            self.reports.push(Report::Happened(asked));
+        }
+    }
+}

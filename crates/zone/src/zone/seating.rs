@@ -1,0 +1,173 @@
+//! Connections coming into a zone and leaving it.
+//!
+//! An offline character names the one zone that may take it in, and nothing else can change that
+//! name. So two zones never take the same character, and a portal is a logout and a login.
+
+use super::{Coming, Zone};
+use crate::budget::Budget;
+use crate::connection::Connection;
+use crate::exit::Exit;
+use crate::intents;
+use crate::link::Link;
+use crate::notice::{Happening, Report, Ruling};
+use crate::seat::{Presence, Seat};
+use crate::traveller::{Login, Traveller};
+use truetick_protocol::{ErrorCode, close};
+use truetick_sim::content::Content;
+use truetick_sim::{Character, EntityId, Input, ZoneId};
+
+const REPLACED: (u16, &str) = (close::REPLACED, "connected again elsewhere");
+
+/// The zone that may take in an offline character, or a new one.
+pub fn home_zone<'a>(content: &'a Content, character: Option<&'a Character>) -> &'a ZoneId {
+    let named = character.map(|character| &character.zone);
+    named.filter(|zone| content.zones.contains_key(*zone)).unwrap_or(&content.start_zone)
+}
+
+impl<L: Link> Zone<L> {
+    pub fn join(&mut self, login: Login, link: L, now_ms: u64) {
+        self.admit(Traveller::new(login, link, now_ms), now_ms);
+    }
+
+    pub fn admit(&mut self, Traveller { link, passport, .. }: Traveller<L>, now_ms: u64) {
+        let player = passport.login.player;
+        let is_full = self.connections >= self.world.content().limits.max_players as usize;
+        match self.connection(player).map(|seated| seated.passport.logged_in_ms) {
+            Some(seated_ms) if passport.is_welcomed && seated_ms > passport.logged_in_ms => {
+                return self.exit.close(link, REPLACED, now_ms);
+            }
+            // Whoever is playing already is not thrown out for taking a portal.
+            None if is_full && !passport.is_welcomed => {
+                return self.exit.close(link, (close::UNAVAILABLE, "the server is full"), now_ms);
+            }
+            _ => {}
+        }
+        let index = self.summon(player, now_ms);
+        self.last_serial += 1;
+        let mut connection = Connection::new(link, passport, self.last_serial, now_ms);
+        if let Some(old) = &self.seats[index].connection {
+            connection.replaces(old);
+        }
+        self.disconnect(index, REPLACED, now_ms);
+        self.connections += 1;
+        self.seats[index].connect(connection, now_ms);
+    }
+
+    pub(super) fn connection(&mut self, player: EntityId) -> Option<&mut Connection<L>> {
+        self.seats[*self.seat_of.get(&player)?].connection.as_mut()
+    }
+
+    /// The player's seat. The store is asked for a character that is not here.
+    pub(super) fn summon(&mut self, player: EntityId, now_ms: u64) -> usize {
+        let index = *self.seat_of.entry(player).or_insert_with(|| {
+            self.seats.push(Seat::new(player, Budget::new(&self.world.content().limits, now_ms)));
+            self.seats.len() - 1
+        });
+        let seat = &mut self.seats[index];
+        if matches!(seat.presence, Presence::Away) && self.world.entity(player).is_none() {
+            seat.presence = Presence::Loading;
+            self.wanted.push(player);
+        }
+        index
+    }
+
+    /// Closes a link that gets no seat.
+    pub fn turn_away(&mut self, link: L, closing: (u16, &str), now_ms: u64) {
+        self.exit.close(link, closing, now_ms);
+    }
+
+    pub(super) fn disconnect(&mut self, index: usize, closing: (u16, &str), now_ms: u64) {
+        if let Some(connection) = self.seats[index].connection.take() {
+            self.connections -= 1;
+            self.exit.close(connection.link, closing, now_ms);
+        }
+    }
+
+    pub fn close_all(&mut self, closing: (u16, &str), now_ms: u64) {
+        (0..self.seats.len()).for_each(|index| self.disconnect(index, closing, now_ms));
+    }
+
+    /// Characters to fetch for [`Self::loaded`]. The store must first have every tick stepped so
+    /// far, since one of them may hold the character's departure.
+    pub fn take_wanted(&mut self) -> Vec<EntityId> {
+        std::mem::take(&mut self.wanted)
+    }
+
+    /// `None` for a character that has never been in the world.
+    pub fn loaded(&mut self, player: EntityId, character: Option<Box<Character>>) {
+        if *home_zone(self.world.content(), character.as_deref()) != self.stage.zone {
+            self.is_elsewhere(player);
+        } else if let Some(&index) = self.seat_of.get(&player) {
+            self.seats[index].presence = Presence::Loaded(character);
+        }
+    }
+
+    /// In place of [`Self::loaded`], when another zone has the character.
+    pub fn is_elsewhere(&mut self, player: EntityId) {
+        if let Some(&index) = self.seat_of.get(&player) {
+            self.send_on(index, None);
+        }
+    }
+
+    pub fn failed_to_load(&mut self, player: EntityId, now_ms: u64) {
+        if let Some(&index) = self.seat_of.get(&player) {
+            let closing = (close::UNAVAILABLE, "the character could not be loaded");
+            self.disconnect(index, closing, now_ms);
+            self.send_on(index, None);
+        }
+    }
+
+    /// Its departure is committed.
+    pub(super) fn see_off(&mut self, character: &Character) {
+        let index = self.seat_of.get(&character.id).copied();
+        let seat = index.map(|index| &self.seats[index]);
+        if seat.is_none_or(|seat| seat.connection.is_none()) {
+            self.reports.push(Report::Happened(Happening::Left(character.id)));
+        }
+        if let Some((index, Seat { presence: Presence::Leaving, .. })) = index.zip(seat)
+            && character.zone != self.stage.zone
+        {
+            self.send_on(index, Some(character.zone.clone()));
+        }
+    }
+
+    fn send_on(&mut self, index: usize, toward: Option<ZoneId>) {
+        self.report_asked(index);
+        let seat = &mut self.seats[index];
+        let undone = seat.commands.drain(..);
+        self.reports
+            .extend(undone.map(|(_, ticket)| Report::Ruled { ticket, ruling: Ruling::Elsewhere }));
+        if let Some(traveller) = seat.vacate(&self.stage.zone) {
+            self.connections -= 1;
+            self.reports.push(Report::Travelling(Box::new(Traveller { toward, ..traveller })));
+        }
+    }
+
+    /// Ends the zone, also after a panic, and sends every connection on. The store may or may not
+    /// have the unpublished ticks, so only their intents that cannot run twice are tried again.
+    pub fn evacuate(mut self) -> (Vec<Report<L>>, Exit<L>) {
+        // Trying these again would panic again.
+        let poisoned = std::mem::take(&mut self.coming);
+        self.take_back(poisoned, false);
+        while let Some(stepped) = self.unpublished.pop_back() {
+            self.take_back(Coming { inputs: stepped.inputs, ..stepped.rest }, true);
+        }
+        (0..self.seats.len()).for_each(|index| self.send_on(index, None));
+        (self.reports, self.exit)
+    }
+
+    fn take_back(&mut self, Coming { inputs, senders, .. }: Coming, may_run: bool) {
+        let intents: Vec<_> = inputs.iter().filter_map(Input::intent).zip(senders).collect();
+        for (intent, sender) in intents.into_iter().rev() {
+            let Some(seat) = self.seat_of.get(&intent.actor).map(|&it| &mut self.seats[it]) else {
+                continue;
+            };
+            if may_run && intents::is_repeatable(intent) {
+                seat.queue.push_front((intent.clone(), sender));
+            } else if let Some(it) = seat.connection.as_mut().filter(|it| it.serial == sender.serial)
+            {
+                it.refuse(ErrorCode::Interrupted, "the zone restarted", sender.intent_id);
+            }
+        }
+    }
+}
