@@ -56,6 +56,19 @@ test("a scripted town is drawn, chosen from, panned and zoomed", async ({ page, 
   ready[0]?.send(deltaFrame(36, [], ["b"]));
   await expect(details).toContainText("Hunger70");
   await expect(page.locator("#population")).toHaveText("1");
+  for (const chart of ["#population-chart", "#needs-chart"]) {
+    // The topmost bright pixel of a column is on the line: the grid is dark.
+    const lineY = (share: number) =>
+      page.locator(chart).evaluate((canvas: HTMLCanvasElement, across) => {
+        const column = canvas
+          .getContext("2d")
+          ?.getImageData(canvas.width * across, 0, 1, canvas.height);
+        return (column?.data.findIndex((value, index) => index % 4 === 0 && value > 200) ?? -4) / 4;
+      }, share);
+    const [early, late] = [await lineY(0.3), await lineY(0.8)];
+    expect(Math.min(early, late)).toBeGreaterThanOrEqual(0);
+    expect(late > early, `${chart} falls`).toBe(chart === "#population-chart");
+  }
 
   await page.mouse.down();
   await page.mouse.move(zoe.x - 100, zoe.y - 40);

@@ -79,12 +79,22 @@ function objectOf(schema: Schema, withNull: boolean): string {
   return `{\n${fields.join("\n")}\n}`;
 }
 
+/** Unlike `cargo run -p`, a build of the workspace shares its dependencies with `cargo test`. */
+function schemaFromCargo(): string {
+  const build = ["build", "-q", "--workspace", "--example", "schema"];
+  const messages = execFileSync("cargo", [...build, "--message-format=json-render-diagnostics"], {
+    cwd: `${WEB}..`,
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  const lines = messages.trim().split("\n");
+  const program = lines.map((line) => JSON.parse(line).executable).findLast(Boolean);
+  return execFileSync(program, { encoding: "utf8" });
+}
+
 const schemaText = process.env.TRUETICK_SCHEMA
   ? readFileSync(process.env.TRUETICK_SCHEMA, "utf8")
-  : execFileSync("cargo", ["run", "-q", "-p", "truetick-protocol", "--example", "schema"], {
-      cwd: `${WEB}..`,
-      encoding: "utf8",
-    });
+  : schemaFromCargo();
 const declarations = Object.entries((JSON.parse(schemaText) as Schema).$defs ?? {}).map(
   ([name, schema]) =>
     `${comment(schema)}export type ${nameOf(name)} = ${typeOf(schema, SENT_WITH_NULLS.has(name))};`,

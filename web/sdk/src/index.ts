@@ -13,7 +13,7 @@ export type {
 } from "./content.js";
 export { fetchConfig } from "./content.js";
 export type { Cast, GameEvents } from "./events.js";
-export { connect, type CustomArguments, type Game } from "./game.js";
+export { type CustomArguments, connect, type Game } from "./game.js";
 export type { Outcome } from "./intents.js";
 export type { Building, District, Need, Person, TownCell } from "./life/frames.js";
 export { type Town, type TownEvents, type WatchOptions, watchTown } from "./life/town.js";

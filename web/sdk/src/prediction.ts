@@ -135,7 +135,8 @@ export class Prediction {
   /** A patch or a teleport drops the order unannounced: the server stands where it could walk. */
   private wasStopped(tick: number, truth: Point, strideLength: number): boolean {
     const { running, last, walls } = this;
-    if (!running || !last || !walls || last.tick < running.firstTick || last.tick >= tick) return false;
+    if (!running || !last || !walls || last.tick < running.firstTick || last.tick >= tick)
+      return false;
     const next = stride(walls, truth, running.target, Math.min(strideLength, this.strideLength));
     return isSamePoint(truth, last.truth) && !isSamePoint(truth, next);
   }

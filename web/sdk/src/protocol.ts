@@ -1,6 +1,6 @@
 // Generated from the Rust protocol by `npm run types`. Do not edit.
 
-/** The five things that a player can wish. */
+/** The things that a player can wish. */
 export type Action =
   | {
       action: "move";
@@ -21,6 +21,10 @@ export type Action =
   | {
       action: "inventory";
       data: InventoryAction;
+    }
+  | {
+      action: "custom";
+      data: Custom;
     };
 
 /** A blow at one target. */
@@ -76,6 +80,16 @@ export type Confirmation = {
   success: boolean;
 };
 
+/** An intent that the world declares. */
+export type Custom = {
+  /** At most 16: booleans, whole numbers and texts. */
+  arguments?: Record<string, unknown>;
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** Its id in the world's content. */
+  name: string;
+};
+
 /** One purchase or sale. */
 export type Deal = {
   /** A template's id or, when selling, a stack's. */
@@ -126,6 +140,8 @@ export type Entity = {
   effects?: string[];
   /** Of players: the item template in each slot. */
   equipment?: Record<string, string>;
+  /** The public fields that the world's scripts have set, when there are any. */
+  fields?: Record<string, unknown>;
   /** Of townsfolk who live by their needs: their `Id` in the Life stream. */
   guid?: string;
   /** 0 while dead. */
@@ -170,6 +186,8 @@ export type EntityPatch = {
   effects?: string[] | null;
   /** Of players: the item template in each slot. */
   equipment?: Record<string, string> | null;
+  /** The public fields that the world's scripts have set, when there are any. */
+  fields?: Record<string, unknown> | null;
   /** Of townsfolk who live by their needs: their `Id` in the Life stream. */
   guid?: string | null;
   /** 0 while dead. */
@@ -277,11 +295,20 @@ export type GameEvent =
     }
   | {
       data: {
+        choices?: string[];
         name: string;
         npcId: string;
         text: string;
       };
       eventType: "dialogue";
+    }
+  | {
+      data: {
+        data: unknown;
+        entityId: string;
+        name: string;
+      };
+      eventType: "custom";
     }
   | {
       data: {
@@ -358,6 +385,8 @@ export type Intent = {
 export type Interact = {
   /** With `trade`: what to buy. */
   buy?: Deal;
+  /** With `choose`: a place in the dialogue's `choices`, from 0. */
+  choice?: number;
   /** Where the client thinks that it stands. */
   from?: Position;
   /** What to do. */
@@ -369,7 +398,7 @@ export type Interact = {
 };
 
 /** What can be done with an npc or an object. */
-export type InteractionType = "talk" | "trade" | "gather" | "pickup";
+export type InteractionType = "talk" | "trade" | "gather" | "pickup" | "choose";
 
 /** Something done with an item. */
 export type InventoryAction = {
@@ -439,6 +468,8 @@ export type Own = {
   equipment: Record<string, WornItem>;
   /** In total. */
   experience: number;
+  /** The private fields that the world's scripts have set. */
+  fields: Record<string, unknown>;
   /** The purse. */
   gold: number;
   /** The bag's stacks, by slot. */
@@ -461,6 +492,8 @@ export type OwnPatch = {
   equipment?: Record<string, WornItem>;
   /** In total. */
   experience?: number;
+  /** The private fields that the world's scripts have set. */
+  fields?: Record<string, unknown>;
   /** The purse. */
   gold?: number;
   /** The bag's stacks, by slot. */
@@ -537,7 +570,7 @@ export type RelayedAction = {
   serverTruth: ServerTruth;
   /** Of attacks and skills. */
   skillId?: string;
-  /** Of `inventory`. */
+  /** Of `inventory`; and the name of a `custom` intent. */
   subAction?: string;
   /** The point that a move or a skill was aimed at. */
   target?: Position;

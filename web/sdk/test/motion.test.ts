@@ -59,6 +59,11 @@ class Rig {
     return place;
   }
 
+  /** As a patch or a teleport does, without a word to the client. */
+  dropOrder(): void {
+    this.target = this.serverAt;
+  }
+
   run(ms: number): void {
     for (const endMs = this.nowMs + Math.round(ms); this.nowMs < endMs; ) {
       this.nowMs += 1;
@@ -159,6 +164,20 @@ test("a refused move is taken back", () => {
   assert.ok(rig.shown.x > 10.5);
   rig.run(2000);
   assert.deepEqual(rig.shown, START);
+});
+
+test("an order that the server drops is given up, and the next one is predicted", () => {
+  const rig = new Rig(() => 100);
+  rig.move({ x: 90, y: 10 });
+  rig.run(1000);
+  rig.dropOrder();
+  rig.run(2000);
+  assert.ok(distance(rig.shown, toUnits(rig.serverAt)) < 0.1);
+  rig.worstError = 0;
+  rig.move({ x: 20, y: 10 });
+  rig.run(3000);
+  assert.equal(rig.worstError, 0);
+  assert.ok(distance(rig.shown, { x: 20, y: 10 }) < 0.1);
 });
 
 test("the walk stops when the server does, and goes on with it", () => {

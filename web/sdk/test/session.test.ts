@@ -10,7 +10,11 @@ import { type ClientMessage, connect, type ReconnectOptions, type Snapshot } fro
 import { reconnectDelayMs } from "../src/link.js";
 import { delta, entity, full, hashOf, truth, until } from "./samples.js";
 
-const CONTENT = { contentHash: hashOf(1), basicAttack: "strike", skills: { strike: { cooldownTicks: 8 } } };
+const CONTENT = {
+  contentHash: hashOf(1),
+  basicAttack: "strike",
+  skills: { strike: { cooldownTicks: 8 } },
+};
 const MAP = { width: 40, height: 40, layers: [], walls: "" };
 const WELCOME = { playerId: "player-1", sessionToken: "secret", zoneId: "field", tickRate: 10 };
 

@@ -49,7 +49,10 @@ const PLAIN_COLOURS: Record<string, string> = {
 };
 
 /** A page never asks twice for an image at one address, so each patch has addresses of its own. */
-export async function loadImage(assetPath: string, contentHash: string): Promise<HTMLImageElement | undefined> {
+export async function loadImage(
+  assetPath: string,
+  contentHash: string,
+): Promise<HTMLImageElement | undefined> {
   const image = new Image();
   return new Promise((resolve) => {
     image.onload = () => resolve(image);

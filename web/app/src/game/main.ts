@@ -11,8 +11,8 @@ import { showNetworkStats } from "./hud/network-stats.js";
 import { Notices, showEnding } from "./hud/notices.js";
 import { Panels } from "./hud/panels.js";
 import { showQuests } from "./hud/quests.js";
-import { SkillBar } from "./hud/skill-bar.js";
 import { showShop } from "./hud/shop.js";
+import { SkillBar } from "./hud/skill-bar.js";
 import { showVitals } from "./hud/vitals.js";
 import { join } from "./join.js";
 import { listenToKeys, listenToPointer } from "./play/controls.js";
@@ -32,7 +32,10 @@ declare global {
 async function loadPictures(game: Game) {
   for (;;) {
     const { contentHash } = game.content;
-    const [terrain, sheet] = await Promise.all([Terrain.load(game.map, contentHash), loadSheet(contentHash)]);
+    const [terrain, sheet] = await Promise.all([
+      Terrain.load(game.map, contentHash),
+      loadSheet(contentHash),
+    ]);
     if (terrain.map === game.map) return { terrain, sheet };
   }
 }

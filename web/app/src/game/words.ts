@@ -59,7 +59,9 @@ export function messageOf(data: unknown): string | undefined {
 function valueText(value: unknown): string {
   if (Array.isArray(value)) return value.map(valueText).join(", ");
   if (typeof value !== "object" || value === null) return String(value ?? "");
-  return Object.entries(value).map(([key, it]) => `${key} ${valueText(it)}`).join(", ");
+  return Object.entries(value)
+    .map(([key, it]) => `${key} ${valueText(it)}`)
+    .join(", ");
 }
 
 /** A flag shows as its name while it is true, and what is empty does not show. */

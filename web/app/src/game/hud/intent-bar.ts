@@ -82,7 +82,13 @@ export class IntentBar {
       const index = this.slots.length;
       const key = INTENT_KEYS[index];
       const label = sentenceCase(name);
-      const node = button("", () => this.useSlot(index), label, " ", key && element("kbd", "", key));
+      const node = button(
+        "",
+        () => this.useSlot(index),
+        label,
+        " ",
+        key && element("kbd", "", key),
+      );
       node.ariaLabel = label;
       this.slots.push({ name, aim, cooldownMs: intent.cooldownTicks * tickMs, node });
     }

@@ -22,7 +22,10 @@ export function showVitals(game: Game, art: Art, pilot: Pilot) {
     byId("experience").title = `${self.experience} / ${ceiling} experience`;
     fill(byId("effects"), ...effectNames(player).map((name) => element("span", "chip", name)));
     const fields = fieldTexts({ ...player.fields, ...self.fields });
-    fill(byId("fields"), ...fields.map((text) => element("span", "chip", element("bdi", "", text))));
+    fill(
+      byId("fields"),
+      ...fields.map((text) => element("span", "chip", element("bdi", "", text))),
+    );
   });
 
   const drawPortrait = whenChanged(() => {

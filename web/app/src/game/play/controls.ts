@@ -47,7 +47,8 @@ export function listenToKeys(game: Game, pilot: Pilot, hud: Hud): void {
     Enter: () => chat.focus(),
     Escape: () => intentBar.cancel() || panels.closeAll() || pilot.clearTarget(),
   };
-  for (const [index, key] of INTENT_KEYS.entries()) commands[`Key${key}`] = () => intentBar.useSlot(index);
+  for (const [index, key] of INTENT_KEYS.entries())
+    commands[`Key${key}`] = () => intentBar.useSlot(index);
 
   addEventListener("keydown", (event) => {
     const { code, target } = event;
@@ -83,7 +84,12 @@ export function listenToKeys(game: Game, pilot: Pilot, hud: Hud): void {
 }
 
 /** A click or a tap walks or acts. Held down, the player follows the pointer. */
-export function listenToPointer(canvas: HTMLCanvasElement, scene: Scene, pilot: Pilot, intentBar: IntentBar): void {
+export function listenToPointer(
+  canvas: HTMLCanvasElement,
+  scene: Scene,
+  pilot: Pilot,
+  intentBar: IntentBar,
+): void {
   let point: Position = { x: 0, y: 0 };
   let following: ReturnType<typeof setInterval> | undefined;
   const walk = () => pilot.walkTo(scene.camera.toWorld(point));

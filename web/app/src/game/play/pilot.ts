@@ -60,7 +60,9 @@ export class Pilot {
       this.walker.forget();
       steerAgain();
     });
-    game.on("world", () => (this.walker.goal ? this.walker.walkTo(this.walker.goal) : steerAgain()));
+    game.on("world", () =>
+      this.walker.goal ? this.walker.walkTo(this.walker.goal) : steerAgain(),
+    );
   }
 
   get target(): Entity | undefined {

@@ -38,7 +38,10 @@ export class Terrain {
 
   static async load(map: ZoneMap, contentHash: string): Promise<Terrain> {
     const load = async (set: Tileset) =>
-      [set, set.image && set.columns > 0 ? await loadImage(set.image, contentHash) : undefined] as const;
+      [
+        set,
+        set.image && set.columns > 0 ? await loadImage(set.image, contentHash) : undefined,
+      ] as const;
     return new Terrain(map, new Map(await Promise.all(map.tilesets.map(load))));
   }
 
