@@ -136,3 +136,17 @@ test.describe("on a phone", () => {
     }
   });
 });
+
+test.describe("on a phone on its side", () => {
+  test.use({ viewport: { width: 667, height: 340 }, hasTouch: true, isMobile: true });
+
+  test("the controls and a chosen item's buttons are on the screen", async ({ page, server }) => {
+    await enter(page, server.url, { name: "Ada" });
+    for (const control of await page.locator("#bottom button").all()) {
+      await expect(control).toBeInViewport({ ratio: 1 });
+    }
+    await page.getByRole("button", { name: "Bag" }).tap();
+    await page.getByRole("button", { name: "Wooden Sword" }).tap();
+    await expect(page.getByRole("button", { name: "Equip" })).toBeInViewport({ ratio: 1 });
+  });
+});

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { clickOn, enter, findOnScreen, standStill } from "../harness/browser.js";
 import { POND } from "../harness/server.js";
@@ -75,7 +76,7 @@ test("a patch changes names, actions and pictures without a reload", async ({ pa
   await server.patch({
     "world.toml": (text) => `${text.replace('"Pond"', '"Lava"')}\n[intents.wave]\n`,
     "scripts/wave.rhai": () => `fn intent_wave(player, arguments) { set(player, "mood", "hot"); }`,
-    "art/tiles.svg": (text) => text.replace("#36c", "#c30"),
+    "art/tiles.png": () => readFileSync(`${POND}/art/lava.png`),
   });
   await expect(page).toHaveTitle("Ada in Lava");
   await expect.poll(isWaterRed).toBe(true);

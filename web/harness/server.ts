@@ -25,7 +25,7 @@ const ADMIN_TOKEN = "a-token-for-the-web-tests";
 export const POND = join(ROOT, "web/harness/pond");
 
 /** By path in the world folder. A new file's text is empty, and null deletes. */
-type Edits = Record<string, ((text: string) => string) | null>;
+type Edits = Record<string, ((text: string) => string | Buffer) | null>;
 
 /** With neither, the server runs its built-in world. */
 export interface ServerOptions {

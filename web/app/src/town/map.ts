@@ -90,12 +90,18 @@ export class TownMap {
     pen.restore();
 
     const size = plan.buildingCells * scale;
+    const signs: (Position & { name: string })[] = [];
     for (const [key, { position, building }] of plan.buildings) {
       const at = project({ x: position.x + 0.5, y: position.y + (plan.buildingCells > 1 ? 0 : 1) });
       const isChosen =
         this.chosen !== undefined && "cellKey" in this.chosen && this.chosen.cellKey === key;
-      if (building && isSeen(at)) this.drawBuilding(building.name, at, size, isChosen);
+      if (!building || !isSeen(at)) continue;
+      this.drawBuilding(building.name, at, size, isChosen);
+      if (size >= NAMED_BUILDING_PIXELS || isChosen) signs.push({ ...at, name: building.name });
     }
+    this.drawPeople(project, isSeen);
+
+    for (const { name, x, y } of signs) label(pen, name, x, y - size - 3, "#f3eee4", 11);
     plan.districts.forEach(({ name, top }, index) => {
       const at = project(top);
       label(
@@ -107,16 +113,14 @@ export class TownMap {
         clamp(scale * 1.1, 10, 16),
       );
     });
-
-    this.drawPeople(project, isSeen);
+    this.drawChosenPerson(project);
   }
 
   private drawPeople(project: (position: Position) => Position, isSeen: (at: Position) => boolean) {
-    const { pen } = this;
-    const radius = clamp(this.viewport.scale * 0.4, 3, 10);
+    const { pen, pawnRadius: radius } = this;
     const nowMs = performance.now();
-    const seen = [...this.markers]
-      .map(([id, marker]) => ({ id, marker, at: project(this.positionOf(marker, nowMs)) }))
+    const seen = [...this.markers.values()]
+      .map((marker) => ({ marker, at: project(this.positionOf(marker, nowMs)) }))
       .filter(({ at }) => isSeen(at));
     if (seen.length > MAX_DETAILED_PEOPLE) {
       for (const { marker, at } of seen) {
@@ -134,12 +138,20 @@ export class TownMap {
       seen.sort((a, b) => a.at.y - b.at.y);
       for (const { marker, at } of seen) this.drawPawn(at, radius, marker.colour, INK);
     }
+  }
+
+  private drawChosenPerson(project: (position: Position) => Position): void {
     const person = this.chosen && "personId" in this.chosen ? this.chosen : undefined;
-    const chosen = seen.find(({ id }) => id === person?.personId);
-    if (person && chosen) {
-      this.drawPawn(chosen.at, radius * 1.4, chosen.marker.colour, "#ffffff");
-      label(pen, person.name, chosen.at.x, chosen.at.y - radius * 2.4 - 6, "#ffffff", 14);
-    }
+    const marker = person && this.markers.get(person.personId);
+    if (!person || !marker) return;
+    const { pen, pawnRadius } = this;
+    const at = project(this.positionOf(marker, performance.now()));
+    this.drawPawn(at, pawnRadius * 1.4, marker.colour, "#ffffff");
+    label(pen, person.name, at.x, at.y - pawnRadius * 2.4 - 6, "#ffffff", 14);
+  }
+
+  private get pawnRadius(): number {
+    return clamp(this.viewport.scale * 0.4, 3, 10);
   }
 
   private drawPawn(at: Position, radius: number, colour: string, edge: string): void {
@@ -180,8 +192,6 @@ export class TownMap {
       pen.fill(shape);
     }
     pen.restore();
-    if (size >= NAMED_BUILDING_PIXELS || isChosen)
-      label(pen, name, at.x, at.y - size - 3, "#f3eee4", 11);
   }
 
   private positionOf({ from, to }: Marker, nowMs: number): Position {

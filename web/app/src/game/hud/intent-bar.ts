@@ -93,7 +93,9 @@ export class IntentBar {
       this.slots.push({ name, aim, cooldownMs: intent.cooldownTicks * tickMs, node });
     }
     fill(byId("intents"), ...this.slots.map(({ node }) => node));
-    byId("intent-bar").hidden = this.slots.length === 0;
+    for (const node of document.querySelectorAll<HTMLElement>(".with-intents")) {
+      node.hidden = this.slots.length === 0;
+    }
     this.setAiming(this.slots.find(({ name }) => name === this.aiming?.name));
   }
 }

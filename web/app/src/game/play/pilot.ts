@@ -50,7 +50,7 @@ export class Pilot {
       if (targetId === this.targetId) this.targetId = undefined;
     });
     game.on("tick", () => this.collectLoot());
-    // The server drops the order at a disconnect, a death, a teleport and a patch, and a key may still be held.
+    // A disconnect, a death, a teleport and a patch drop the order, and a key may still be held.
     const steerAgain = () => this.steering && this.walker.steer(this.steering);
     game.on("status", (status) => status === "online" && steerAgain());
     game.on("respawn", ({ playerId }) => playerId === game.player.id && steerAgain());

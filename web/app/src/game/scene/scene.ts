@@ -23,6 +23,7 @@ const STRIDE_MS = 150;
 /** A fingertip is wider than a slime. */
 const MIN_HIT_PIXELS = 22;
 const NAME_PIXELS = 14;
+const NAME_GAP_PIXELS = 12;
 const GOLD = "#ffd84d";
 const NAME_COLOURS: Record<string, string> = { player: "#bfe0ff", monster: "#ffc2b8" };
 
@@ -178,7 +179,7 @@ export class Scene {
 
   /** A name moves up to get clear of others, and in a throng it gives up. */
   private placeName(name: string, { x, y: lowest }: Position): Position | undefined {
-    const halfWidth = name.length * 3.8;
+    const halfWidth = name.length * 3.8 + NAME_GAP_PIXELS / 2;
     let y = lowest;
     for (let tries = 0; tries < 3; tries++) {
       const covered = this.names.find(
