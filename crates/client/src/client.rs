@@ -210,6 +210,16 @@ impl Client {
         })
     }
 
+    /// Of the [`events`](Self::events) that scripts sent under a name: the entity's id, and the data.
+    pub fn custom_events(&self, name: &str) -> impl Iterator<Item = (&str, &serde_json::Value)> {
+        self.events().filter_map(move |event| match event {
+            Event::Custom { entity_id, name: sent, data } if sent == name => {
+                Some((entity_id.as_str(), data))
+            }
+            _ => None,
+        })
+    }
+
     /// Hands over [`messages`](Self::messages), and forgets them.
     pub fn take_messages(&mut self) -> Vec<ServerMessage> {
         self.messages.drain(..).collect()

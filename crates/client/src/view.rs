@@ -195,6 +195,11 @@ impl View {
         self.entities.get(id)
     }
 
+    /// A public field that a script has set on an entity. Private ones are in [`own`](Self::own).
+    pub fn field(&self, entity_id: &str, name: &str) -> Option<&serde_json::Value> {
+        self.entity(entity_id)?.traits.fields.as_ref()?.get(name)
+    }
+
     /// What only this player sees: a snapshot's `self`.
     pub fn own(&self) -> &Own {
         &self.own

@@ -136,6 +136,18 @@ pub struct Interact {
     pub from: Option<Position>,
 }
 
+impl Interact {
+    /// Answers a dialogue with a place in its `choices`, from 0.
+    pub fn choose(speaker_id: impl Into<String>, choice: usize) -> Self {
+        Self {
+            target_id: speaker_id.into(),
+            interaction_type: InteractionType::Choose,
+            choice: Some(choice.try_into().unwrap_or(i64::MAX)),
+            ..Self::default()
+        }
+    }
+}
+
 /// What can be done with an npc or an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -219,6 +231,20 @@ pub struct Custom {
     /// Where the client thinks that it stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<Position>,
+}
+
+impl Custom {
+    /// With no arguments yet.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds an argument. An entity is given by its id.
+    #[must_use]
+    pub fn with(mut self, argument: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.arguments.insert(argument.into(), value.into());
+        self
+    }
 }
 
 /// Something said.

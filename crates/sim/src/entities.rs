@@ -9,7 +9,7 @@ use crate::ids::{EntityId, Family, Tick};
 use crate::keys::Hasher;
 use crate::ledger::Images;
 use crate::outcome::Change;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::Arc;
 
@@ -35,8 +35,8 @@ pub(crate) struct Entities {
     /// Summed rather than XORed, so that two equal errors do not cancel.
     hash_sum: u64,
     hasher: Hasher,
-    /// An entry counts only while the body's `wake_at` agrees with it.
-    timers: BTreeMap<Tick, Vec<EntityId>>,
+    /// Exactly the bodies' `wake_at`: a stale entry could lie here for a year.
+    timers: BTreeSet<(Tick, EntityId)>,
     walkers: Vec<EntityId>,
     /// While a script runs: how long `marked` was, and each changed row as it was before.
     undo: Option<(usize, BTreeMap<EntityId, Option<Row>>)>,
@@ -63,7 +63,7 @@ impl Entities {
             marked: Vec::new(),
             hash_sum: 0,
             hasher: Hasher::default(),
-            timers: BTreeMap::new(),
+            timers: BTreeSet::new(),
             walkers: Vec::new(),
             undo: None,
             players: Grid::covering(walls),
@@ -111,6 +111,9 @@ impl Entities {
         let row = self.rows.remove(&id)?;
         self.hash_sum = self.hash_sum.wrapping_sub(row.hash);
         self.marked.push(id);
+        if let Some(tick) = row.entity.body.wake_at {
+            self.timers.remove(&(tick, id));
+        }
         if let Some(grid) = self.grid_for(id) {
             grid.remove(id, row.entity.body.position);
         }
@@ -165,23 +168,24 @@ impl Entities {
         if self.get(id).is_some_and(|entity| entity.body.wake_at.is_none_or(|at| tick < at))
             && let Some(entity) = self.mark(id, BODY)
         {
-            entity.body.wake_at = Some(tick);
-            self.timers.entry(tick).or_default().push(id);
+            if let Some(later) = entity.body.wake_at.replace(tick) {
+                self.timers.remove(&(later, id));
+            }
+            self.timers.insert((tick, id));
         }
     }
 
     /// Those whose timers ran out, in the order of their ids. Their timers are cleared.
     pub(crate) fn take_due(&mut self, now: Tick) -> Vec<EntityId> {
         let mut due = Vec::new();
-        while let Some(entry) = self.timers.first_entry().filter(|entry| *entry.key() <= now) {
-            due.extend(entry.remove());
+        while let Some(&(_, id)) = self.timers.first().filter(|(tick, _)| *tick <= now) {
+            self.timers.pop_first();
+            if let Some(entity) = self.mark(id, BODY) {
+                entity.body.wake_at = None;
+                due.push(id);
+            }
         }
         due.sort_unstable();
-        due.retain(|&id| {
-            let is_due = |entity: &Entity| entity.body.wake_at.is_some_and(|at| at <= now);
-            self.get(id).is_some_and(is_due)
-                && self.mark(id, BODY).and_then(|entity| entity.body.wake_at.take()).is_some()
-        });
         due
     }
 
@@ -243,7 +247,7 @@ impl Entities {
         self.undo = Some((self.marked.len(), BTreeMap::new()));
     }
 
-    /// Timers and walkers that were added stay behind, and count for nothing: the bodies disown them.
+    /// Walkers that were added stay behind, and count for nothing: the bodies disown them.
     pub(crate) fn finish(&mut self, keeps: bool) {
         let Some((marked, rows)) = self.undo.take().filter(|_| !keeps) else { return };
         for (id, before) in rows {
@@ -275,7 +279,7 @@ impl Entities {
 
     fn index(&mut self, id: EntityId, body: &Body) {
         if let Some(tick) = body.wake_at {
-            self.timers.entry(tick).or_default().push(id);
+            self.timers.insert((tick, id));
         }
         if body.walking {
             self.walkers.push(id);

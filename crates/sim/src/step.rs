@@ -135,6 +135,8 @@ impl World {
             Some(Detail::Player(_)) => {
                 vitals::wake(self, id);
                 death::wake(self, id);
+                // While the character is still there.
+                hooks::run_triggered(self);
                 presence::wake(self, id);
             }
             Some(Detail::Creature(_)) => {

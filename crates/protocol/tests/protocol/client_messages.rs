@@ -32,12 +32,13 @@ fn interact() -> impl Strategy<Value = Action> {
         },
     );
     let kinds = select(&[Talk, Trade, Gather, Pickup, Choose]);
-    (id(), kinds, of(deal), any::<(bool, i64)>(), of(position()))
-        .prop_map(|(target_id, interaction_type, deal, (is_buying, index), from)| {
+    (id(), kinds, of(deal), any::<(bool, i64)>(), of(position())).prop_map(
+        |(target_id, interaction_type, deal, (is_buying, index), from)| {
             let choice = (interaction_type == Choose).then_some(index);
             let (buy, sell) = if is_buying { (deal, None) } else { (None, deal) };
             Action::Interact(Interact { target_id, interaction_type, buy, sell, choice, from })
-        })
+        },
+    )
 }
 
 fn custom() -> impl Strategy<Value = Action> {
@@ -134,7 +135,10 @@ fn a_price_limit_beside_the_deal_holds_too() {
 fn custom_arguments_are_few_and_plain_and_a_choice_has_its_number() {
     let many: serde_json::Map<_, _> = (0..17).map(|it| (format!("a{it}"), json!(1))).collect();
     let unfit = [json!(1.5), json!([1]), json!({}), json!(u64::MAX), json!("x".repeat(501))];
-    let arguments = unfit.iter().map(|it| json!({ "a": it })).chain([json!(many), json!({ "": 1 })]);
+    let arguments = unfit
+        .iter()
+        .map(|it| json!({ "a": it }))
+        .chain([json!(many), json!({ "n".repeat(65): 1 })]);
     let custom = |it| json!({ "action": "custom", "data": { "name": "dig", "arguments": it } });
     let choose = json!({ "targetId": "npc-1", "interactionType": "choose" });
     for payload in arguments.map(custom).chain([json!({ "action": "interact", "data": choose })]) {

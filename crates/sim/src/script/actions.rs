@@ -1,4 +1,4 @@
-//! What scripts can do. Each action checks first, so one whose error a script catches did nothing.
+//! What scripts can do.
 
 use super::hooks;
 use super::notes::{self, Notes, Timer};
@@ -108,7 +108,9 @@ fn register_bodies(engine: &mut Engine) {
     engine.register_fn("hurt", |id: EntityId, points: i64, source: EntityId| {
         with_world(|world| {
             let amount = fighter(world, id).and(amount(points))?;
-            if source != id && world.living(source).is_ok() && world.living(id).is_ok() {
+            // A monster that turned on another would give up at once, and so be healed.
+            let is_fight = source != id && (source.is_player() || id.is_player());
+            if is_fight && world.living(source).is_ok() && world.living(id).is_ok() {
                 damage::provoke(world, source, id);
             }
             damage::hurt(world, source, id, Wound { amount, critical: false, kind: "script" });
@@ -118,11 +120,7 @@ fn register_bodies(engine: &mut Engine) {
     engine.register_fn("apply_effect", |id: EntityId, effect: &str| {
         with_world(|world| {
             fighter(world, id)?;
-            world
-                .content
-                .effects
-                .get(effect)
-                .ok_or_else(|| format!("there is no effect {effect:?}"))?;
+            queries::ensure_effect(world, effect)?;
             vitals::apply_effect(world, id, id, &effect.into());
             Ok(())
         })
@@ -262,7 +260,8 @@ fn send(subject: EntityId, name: &str, data: &Dynamic, is_private: bool) -> Answ
 fn ask(speaker: EntityId, to: EntityId, text: &str, choices: Array) -> Answer<()> {
     with_world(|world| {
         let name = player(world, to).and_then(|_| queries::name(world, speaker))?;
-        let choices: Vec<_> = choices.iter().map(Dynamic::to_string).collect();
+        let choices: Result<Vec<_>, _> = choices.into_iter().map(Dynamic::into_string).collect();
+        let choices = choices.map_err(|_| "each choice is a text")?;
         if choices.len() > MAX_CHOICES
             || text.len() + choices.iter().map(String::len).sum::<usize>() > MAX_TEXT_BYTES
         {

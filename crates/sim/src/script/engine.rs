@@ -1,8 +1,10 @@
 //! The one Rhai engine: what scripts may call, and every limit on them.
 
-use super::{actions, queries, session};
+use super::hooks::HOOKS;
+use super::{actions, ordering, queries, session};
 use rhai::packages::*;
-use rhai::{Dynamic, Engine, EvalAltResult, OptimizationLevel};
+use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, Map, OptimizationLevel};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
@@ -17,7 +19,7 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     BasicArrayPackage::new().register_into_engine(&mut engine);
     BasicMapPackage::new().register_into_engine(&mut engine);
     BasicMathPackage::new().register_into_engine(&mut engine);
-    BasicFnPackage::new().register_into_engine(&mut engine);
+    ordering::register(&mut engine);
 
     let forbidden = |what: &str| -> Result<(), Box<EvalAltResult>> { Err(what.into()) };
     engine.register_fn("sleep", move |_: i64| forbidden("there is no sleep: use `after`"));
@@ -27,7 +29,14 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     engine.register_fn(list, move |_: &str| forbidden(no_list));
     engine.register_fn(list, move |_: &str, _: i64| forbidden(no_list));
     engine.register_fn("parse_json", move |_: &str| forbidden("scripts cannot parse JSON"));
-    engine.disable_symbol("eval");
+    // These would show a closure's name, which is a hash that differs from build to build.
+    engine.register_fn("to_json", move |_: &mut Map| forbidden("scripts cannot write JSON"));
+    for name in ["to_string", "to_debug"] {
+        engine.register_fn(name, |_: &mut FnPtr| "function");
+    }
+    // No size limit sees what `curry` holds. `try` catches a limit that a callback has passed,
+    // and keeps the oversized value. With either, a short loop doubles its way through all memory.
+    engine.disable_symbol("eval").disable_symbol("curry").disable_symbol("try");
 
     // All are set, since some defaults differ between debug and release builds.
     engine
@@ -48,3 +57,13 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     actions::register(&mut engine);
     engine
 });
+
+/// Every hook, function and property that is not Rhai's own, for the documentation's sake.
+pub fn script_vocabulary() -> BTreeSet<String> {
+    let mut engine = Engine::new_raw();
+    queries::register(&mut engine);
+    actions::register(&mut engine);
+    let functions = engine.collect_fn_metadata(None, |it| Some(it.metadata.name.clone()), true);
+    let functions = functions.iter().map(|name| name.trim_start_matches("get$"));
+    functions.chain(HOOKS.iter().map(|(hook, _)| *hook)).map(String::from).collect()
+}

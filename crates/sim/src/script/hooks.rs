@@ -2,6 +2,7 @@
 //! script ever sees, or changes, a world halfway through one.
 
 use super::engine::ENGINE;
+use super::entry::Entry;
 use super::session::{self, Stopped};
 use super::value::Value;
 use crate::content::Scripting;
@@ -10,12 +11,12 @@ use crate::ids::EntityId;
 use crate::keys::Purpose;
 use crate::refusal::{Reason, Refusal};
 use crate::world::World;
-use rhai::AST;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Hooks that hooks set off, from one cause.
 const MAX_FOLLOWING: usize = 256;
+/// Of prints, and of errors, so that the one never hides the other.
 const MAX_LINES_PER_TICK: usize = 32;
 const MAX_LINE_CHARS: usize = 400;
 
@@ -52,46 +53,33 @@ pub struct ScriptLine {
     pub text: String,
 }
 
-pub(super) struct Compiled {
-    path: String,
-    ast: AST,
-}
-
 /// Derived from the content, but for `triggered`, which does not outlive a tick.
 #[derive(Default)]
 pub(crate) struct Scripts {
-    all: Vec<Arc<Compiled>>,
+    all: Vec<Arc<Entry>>,
     /// By hook: the scripts that have it.
-    listening: Vec<Vec<Arc<Compiled>>>,
-    pub(crate) triggered: VecDeque<(Hook, Vec<Value>)>,
-}
-
-impl Compiled {
-    fn has(&self, function: &str) -> bool {
-        self.ast.iter_functions().any(|it| it.name == function)
-    }
+    listening: Vec<Vec<Arc<Entry>>>,
+    pub(crate) triggered: Vec<(Hook, Vec<Value>)>,
 }
 
 impl Scripts {
     pub(crate) fn compile(scripting: &Scripting) -> Self {
-        let compile = |it: &crate::content::Script| {
-            Some(Arc::new(Compiled {
-                path: it.path.clone(),
-                ast: ENGINE.compile(&it.source).ok()?,
-            }))
-        };
-        let all: Vec<_> = scripting.scripts.iter().filter_map(compile).collect();
+        let mut all = Vec::new();
+        for script in &scripting.scripts {
+            let ast = ENGINE.compile(&script.source).unwrap_or_default();
+            all.extend(Entry::all(&script.path, &ast).map(Arc::new));
+        }
         let having = |(function, _): &(&str, _)| {
-            all.iter().filter(|script| script.has(function)).cloned().collect()
+            all.iter().filter(|entry| entry.function == *function).cloned().collect()
         };
         Self { listening: HOOKS.iter().map(having).collect(), all, ..Self::default() }
     }
 
-    pub(super) fn defining(&self, function: &str) -> Option<Arc<Compiled>> {
-        self.all.iter().find(|script| script.has(function)).cloned()
+    pub(super) fn defining(&self, function: &str) -> Option<Arc<Entry>> {
+        self.all.iter().find(|entry| entry.function == function).cloned()
     }
 
-    fn listeners(&self, hook: Hook) -> &[Arc<Compiled>] {
+    fn listeners(&self, hook: Hook) -> &[Arc<Entry>] {
         self.listening.get(hook as usize).map_or(&[], Vec::as_slice)
     }
 }
@@ -99,7 +87,7 @@ impl Scripts {
 /// Costs nothing in a world whose scripts do not have the hook.
 pub(crate) fn trigger(world: &mut World, hook: Hook, arguments: impl FnOnce() -> Vec<Value>) {
     if !world.scripts.listeners(hook).is_empty() {
-        world.scripts.triggered.push_back((hook, arguments()));
+        world.scripts.triggered.push((hook, arguments()));
     }
 }
 
@@ -120,42 +108,41 @@ pub(crate) fn trigger_regions(world: &mut World, player: EntityId, from: Option<
 }
 
 pub(crate) fn run_triggered(world: &mut World) {
-    let mut allowance = world.scripts.triggered.len() + MAX_FOLLOWING;
-    while let Some((hook, arguments)) = world.scripts.triggered.pop_front() {
+    // Each hook carries the number of its first cause, so that no cause uses up another's share.
+    let mut queue: VecDeque<_> = world.scripts.triggered.drain(..).enumerate().collect();
+    let mut following = vec![0; queue.len()];
+    while let Some((cause, (hook, arguments))) = queue.pop_front() {
         let function = HOOKS[hook as usize].0;
         let scripts = world.scripts.listeners(hook).to_vec();
-        if allowance == 0 {
-            world.scripts.triggered.clear();
-            let path = scripts.first().map_or("", |script| &script.path);
-            return log(
-                world,
-                true,
-                format!("{path}: {function} was skipped: hooks set off over {MAX_FOLLOWING} more"),
-            );
-        }
-        allowance -= 1;
         for script in scripts {
             // It has been undone and, if it was an error, logged. Nobody waits for an answer.
-            let _ = run(world, &script, function, &arguments);
+            let _ = run(world, &script, &arguments);
+            for next in std::mem::take(&mut world.scripts.triggered) {
+                following[cause] += 1;
+                if following[cause] <= MAX_FOLLOWING {
+                    queue.push_back((cause, next));
+                } else if following[cause] == MAX_FOLLOWING + 1 {
+                    let why = format!("hooks set off over {MAX_FOLLOWING} more");
+                    let text =
+                        format!("{}: what follows {function} is skipped: {why}", script.path);
+                    log(world, true, text);
+                }
+            }
         }
     }
 }
 
-pub(super) fn run(
-    world: &mut World,
-    script: &Compiled,
-    function: &str,
-    arguments: &[Value],
-) -> Result<(), Refusal> {
+pub(super) fn run(world: &mut World, script: &Entry, arguments: &[Value]) -> Result<(), Refusal> {
     world.outcome.script_calls += 1;
     let dice = world.dice(EntityId::NOBODY, Purpose::Script, world.outcome.script_calls);
     let savepoint = world.savepoint();
-    let (ended, printed) = session::call(world, &script.ast, function, arguments, dice);
+    let (ended, printed) = session::call(world, script, arguments, dice);
     world.finish(savepoint, ended.is_ok());
     printed.into_iter().for_each(|text| log(world, false, format!("{}: {text}", script.path)));
     ended.map_err(|stopped| match stopped {
         Stopped::Refused(reason) => Refusal::Scripted(reason),
         Stopped::Failed { line, cause } => {
+            let function = &script.function;
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
             log(
                 world,
@@ -169,7 +156,8 @@ pub(super) fn run(
 
 /// Players' text may be in it, so it is kept to one short line.
 fn log(world: &mut World, is_error: bool, text: String) {
-    if world.outcome.script_log.len() < MAX_LINES_PER_TICK {
+    let alike = world.outcome.script_log.iter().filter(|line| line.is_error == is_error);
+    if alike.count() < MAX_LINES_PER_TICK {
         let text = text
             .chars()
             .map(|it| if it.is_control() { ' ' } else { it })

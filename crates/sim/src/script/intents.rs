@@ -31,7 +31,7 @@ pub(crate) fn custom(
             None => return Err(Refusal::InvalidArguments),
         }
     }
-    hooks::run(world, &script, &function, &[Value::Entity(actor), Value::Map(arguments)])?;
+    hooks::run(world, &script, &[Value::Entity(actor), Value::Map(arguments)])?;
     vitals::start_cooldown(world, actor, name, intent.cooldown_ticks);
     Ok(())
 }

@@ -4,14 +4,17 @@
 mod actions;
 mod compile;
 mod engine;
+mod entry;
 pub(crate) mod hooks;
 pub(crate) mod intents;
 pub(crate) mod notes;
+mod ordering;
 mod queries;
 mod session;
 mod value;
 
 pub use compile::{IdKind, ScriptOutline, ScriptProblem, check_script};
+pub use engine::script_vocabulary;
 pub use hooks::ScriptLine;
 pub use notes::{Notes, Timer};
 pub use value::Value;

@@ -76,6 +76,7 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
         hooks::trigger(world, Hook::Timer, || {
             vec![Value::Entity(id), Value::Text(name), timer.data]
         });
+        // At once, since it may cancel a timer that is due in this tick too.
+        hooks::run_triggered(world);
     }
-    hooks::run_triggered(world);
 }

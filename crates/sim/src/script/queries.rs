@@ -23,6 +23,9 @@ pub(super) fn cell(x: i64, y: i64) -> Cell {
 }
 
 pub(super) fn existing(world: &World, id: EntityId) -> Result<&Entity, String> {
+    if id == Notes::world_id() {
+        return Err("`world()` has only variables and timers".into());
+    }
     world.entity(id).ok_or_else(|| format!("{id} is not in the world: ask `exists` first"))
 }
 
@@ -37,6 +40,10 @@ pub(super) fn item(world: &World, id: &str) -> Result<ItemId, String> {
         .get_key_value(id)
         .map(|(id, _)| id.clone())
         .ok_or_else(|| format!("there is no item {id:?}"))
+}
+
+pub(super) fn ensure_effect(world: &World, id: &str) -> Result<(), String> {
+    world.content.effects.get(id).map(drop).ok_or_else(|| format!("there is no effect {id:?}"))
 }
 
 pub(super) fn held(world: &World, id: EntityId, item: &ItemId) -> Result<u64, String> {
@@ -138,10 +145,9 @@ fn register_properties(engine: &mut Engine) {
     });
     engine.register_fn("has_effect", |id: EntityId, effect: &str| {
         with_world(|world| {
-            Ok(existing(world, id)?
-                .detail
-                .fighter()
-                .is_some_and(|it| it.effects.contains_key(effect)))
+            ensure_effect(world, effect)?;
+            let fighter = existing(world, id)?.detail.fighter();
+            Ok(fighter.is_some_and(|it| it.effects.contains_key(effect)))
         })
     });
 }
@@ -217,7 +223,6 @@ fn nearby(x: i64, y: i64, units: i64) -> Answer<Array> {
         let mut found: Vec<_> = candidates
             .filter_map(|id| Some((world.position(id).ok()?.distance_squared(centre), id)))
             .collect();
-        // The next operation notices if that was the last that could be afforded.
         is_spent(found.len() as u32);
         found.retain(|(squared, _)| *squared <= radius.squared());
         found.sort_unstable();

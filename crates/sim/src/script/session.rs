@@ -1,12 +1,12 @@
 //! The world as a running script sees it. Rhai's functions cannot borrow, so for the length of a
 //! call the world is moved here, where they find it.
 
-use super::engine::ENGINE;
+use super::entry::Entry;
 use super::value::Value;
 use crate::keys::Dice;
 use crate::refusal::Reason;
 use crate::world::World;
-use rhai::{AST, CallFnOptions, Dynamic, EvalAltResult, Position, Scope};
+use rhai::{Dynamic, EvalAltResult, Position};
 use std::cell::{Cell, RefCell};
 
 /// About two milliseconds.
@@ -36,16 +36,15 @@ pub(super) fn is_spent(operations: u32) -> bool {
     OPERATIONS.get() > MAX_OPERATIONS
 }
 
-/// Ends the script in a way that it cannot catch.
 pub(super) fn stop<T>() -> Answer<T> {
-    Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into())
+    // An ordinary error, since those keep their line.
+    Err(EvalAltResult::ErrorRuntime(Dynamic::UNIT, Position::NONE).into())
 }
 
 pub(super) fn with<T>(work: impl FnOnce(&mut Session) -> Result<T, String>) -> Answer<T> {
-    if is_spent(CALL_OPERATIONS) {
-        return stop();
-    }
-    SESSION.with_borrow_mut(|session| Ok(work(session.as_mut().ok_or("no hook is running")?)?))
+    let done = SESSION.with_borrow_mut(|it| work(it.as_mut().ok_or("no hook is running")?))?;
+    // Afterwards, since the work may have counted more.
+    if is_spent(CALL_OPERATIONS) { stop() } else { Ok(done) }
 }
 
 pub(super) fn with_world<T>(work: impl FnOnce(&mut World) -> Result<T, String>) -> Answer<T> {
@@ -68,8 +67,7 @@ pub(super) enum Stopped {
 /// Returns how it ended, and what it printed. The caller undoes what a stopped call did.
 pub(super) fn call(
     world: &mut World,
-    ast: &AST,
-    function: &str,
+    entry: &Entry,
     arguments: &[Value],
     dice: Dice,
 ) -> (Result<(), Stopped>, Vec<String>) {
@@ -81,20 +79,12 @@ pub(super) fn call(
         printed: Vec::new(),
     }));
     OPERATIONS.set(0);
-    let (options, arguments) =
-        (CallFnOptions::new().eval_ast(false), arguments.iter().map(Value::to_script));
-    let result = ENGINE.call_fn_with_options::<Dynamic>(
-        options,
-        &mut Scope::new(),
-        ast,
-        function,
-        arguments.collect::<Vec<_>>(),
-    );
+    let result = entry.call(arguments);
     let Session { world: borrowed, refused, printed, .. } =
         SESSION.take().expect("it was set just above");
     STAND_IN.set(Some(std::mem::replace(world, borrowed)));
 
-    // Looked at whatever the result, since `sort` swallows its comparator's errors.
+    // Looked at whatever the result, since Rhai swallows errors while it turns a value into text.
     let ended = match (refused, result) {
         (Some(reason), _) => Err(Stopped::Refused(reason)),
         (None, result) if is_spent(0) => {

@@ -1,5 +1,6 @@
 //! What scripts can store, send and be given.
 
+use super::session;
 use crate::ids::EntityId;
 use rhai::{Array, Dynamic, Map};
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 /// A value's size is one for each thing in it, and one for each byte of its texts and keys.
 const MAX_SIZE: usize = 2_048;
 const MAX_DEPTH: usize = 6;
+const SIZE_PER_OPERATION: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Value {
@@ -41,7 +43,10 @@ impl Value {
     }
 
     pub(super) fn from_script(value: &Dynamic) -> Result<Self, String> {
-        Self::read(value, 0, &mut 0)
+        let mut size = 0;
+        let value = Self::read(value, 0, &mut size)?;
+        session::is_spent((size / SIZE_PER_OPERATION) as u32);
+        Ok(value)
     }
 
     fn read(value: &Dynamic, depth: usize, size: &mut usize) -> Result<Self, String> {

@@ -257,3 +257,17 @@ fn a_level_raises_stats_restores_and_teaches() {
     game.act(ada, cast_on("smite", dummy)).unwrap();
     assert_eq!(game.take_damage(), [1001]);
 }
+
+#[test]
+fn an_effect_pulses_once_for_each_second_whenever_it_lands() {
+    for delay in 0..12 {
+        let mut game = Game::new(&[]);
+        let (ada, bob) = (game.join(), game.join());
+        // Haste starts the pulse, so the poison lands at each of its phases.
+        game.act(bob, cast("sprint", Aim::Nowhere)).unwrap();
+        game.wait(delay);
+        game.act(ada, cast_on("venom", bob)).unwrap();
+        game.wait(60);
+        assert_eq!(game.take_damage(), [4, 4, 4], "after {delay} ticks");
+    }
+}

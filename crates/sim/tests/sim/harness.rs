@@ -9,6 +9,11 @@ use truetick_sim::*;
 
 /// Players start in cell (10, 10). Each spawn is a creature or `tree`, and its cell.
 pub(crate) fn load(spawns: &[(&str, i32, i32)], more_toml: &str) -> Content {
+    load_with(spawns, &[("content/more.toml", more_toml)])
+}
+
+/// With more files: each is a path and its text.
+pub(crate) fn load_with(spawns: &[(&str, i32, i32)], more: &[(&str, &str)]) -> Content {
     let spawn = |(what, x, y): &(&str, i32, i32)| {
         let key = if *what == "tree" { "resource" } else { "creature" };
         format!("{{ {key} = '{what}', x = {x}.5, y = {y}.5 }},")
@@ -25,7 +30,8 @@ pub(crate) fn load(spawns: &[(&str, i32, i32)], more_toml: &str) -> Content {
         spawns.iter().map(spawn).collect::<String>()
     );
     let world = zone + include_str!("world.toml");
-    let files = [("world.toml", world.as_bytes()), ("content/more.toml", more_toml.as_bytes())];
+    let mut files = vec![("world.toml", world.as_bytes())];
+    files.extend(more.iter().map(|(path, text)| (*path, text.as_bytes())));
     let pack = truetick_content::load_files(&files).unwrap_or_else(|it| panic!("{it}"));
     Content::clone(&pack.content)
 }
@@ -42,6 +48,7 @@ pub(crate) struct Game {
     pub(crate) offline: BTreeMap<EntityId, Character>,
     events: Vec<Event>,
     pub(crate) news: Vec<News>,
+    pub(crate) script_log: Vec<ScriptLine>,
     balances: BTreeMap<(EntityId, Good), i128>,
     players_made: u64,
 }
@@ -66,6 +73,7 @@ impl Game {
             offline,
             events: vec![],
             news: vec![],
+            script_log: vec![],
             balances,
             players_made: 0,
         };
@@ -77,6 +85,7 @@ impl Game {
         let outcome = self.world.step(inputs);
         self.events.extend(outcome.events.iter().cloned());
         self.news.extend(outcome.news.iter().cloned());
+        self.script_log.extend(outcome.script_log.iter().cloned());
         self.offline.retain(|id, _| !outcome.ledger.arrivals.contains(id));
         self.offline.extend(outcome.ledger.departures.iter().map(|it| (it.id, it.clone())));
         for Transfer { good, quantity, from, to, .. } in &outcome.ledger.transfers {

@@ -355,7 +355,7 @@ fn a_world_recovered_from_its_stored_ledger_runs_on_with_no_timer_lost() {
                 Detail::Creature(it) => it.mind == Mind::Idle && !it.fighter.is_dead(),
                 Detail::Node(node) => node.charges == 2,
                 Detail::Shop(shop) => shop.stock["sword"] > 0,
-                Detail::Chronicle(_) => true,
+                Detail::Chronicle(_) | Detail::World(_) => true,
                 Detail::Person(_) | Detail::Council(_) => unreachable!("this world has no town"),
             };
             assert!(is_at_rest && body.wake_at.is_none(), "seed {seed}: {id} is {detail:?}");

@@ -12,6 +12,7 @@ mod presence;
 mod quests;
 mod refusals;
 mod remembering;
+mod scripts;
 mod shops;
 mod sky;
 mod town;

@@ -30,7 +30,8 @@ fn spawns_fill_the_open_cells_of_their_area() {
 fn a_creature_wanders_near_its_home_and_sleeps_while_nobody_is_near() {
     let mut game = Game::new(&[("deer", 100, 10)]);
     let (ada, deer) = (game.join(), game.the("deer"));
-    game.wait(20);
+    // Until the shop has had its first restocking.
+    game.wait(40);
     assert!((0..100).all(|_| game.step(&[]).changes.is_empty()));
 
     game.act(ada, go(at(80, 10))).unwrap();
@@ -172,4 +173,36 @@ fn five_hundred_monsters_share_the_search_budget_and_give_up_on_an_unreachable_t
         searches += now;
     }
     assert_eq!((searches, game.health(ada)), (500 * 3, 100));
+}
+
+#[test]
+fn a_monster_uses_a_skill_for_allies_on_itself() {
+    let toml = "[creatures.shaman]\nmax_health = 60\nskills = ['mend']";
+    let mut game = Game::of(load(&[("shaman", 12, 10)], toml));
+    let (ada, shaman) = (game.join(), game.the("shaman"));
+    game.edit(ada, |player| player.fighter.health = 50);
+    game.act(ada, cast_on("bolt", shaman)).unwrap();
+    game.wait(3);
+    assert!(game.take_events().contains(&Event::Heal {
+        source: shaman,
+        target: shaman,
+        amount: 20
+    }));
+    assert_eq!(game.health(ada), 50);
+}
+
+#[test]
+fn a_monster_of_speed_0_bites_what_it_reaches_and_gives_up_on_the_rest() {
+    let toml = "[creatures.thorn]\nmax_health = 60\nspeed = 0\nskills = ['attack']";
+    let mut game = Game::of(load(&[("thorn", 16, 10)], toml));
+    let (ada, thorn) = (game.join(), game.the("thorn"));
+    game.act(ada, cast_on("bolt", thorn)).unwrap();
+    game.wait(20);
+    assert_eq!((game.creature(thorn).mind, game.health(thorn)), (Mind::Idle, 60));
+    assert_eq!((game.position(thorn), game.health(ada)), (at(16, 10), 100));
+
+    game.put(ada, at(15, 10));
+    game.act(ada, attack(thorn)).unwrap();
+    game.wait_until(|game| game.health(ada) == 80);
+    assert_eq!(game.health(thorn), 50);
 }

@@ -1,6 +1,6 @@
 //! Every reason can be met. The harness checks that none changes anything.
 
-use crate::harness::{Game, build_wall, load};
+use crate::harness::{Game, build_wall, load_with};
 use crate::wishes::*;
 use std::collections::BTreeSet;
 use truetick_sim::*;
@@ -14,7 +14,11 @@ fn every_reason_has_its_cause() {
         ("dummy", 13, 10),
         ("king", 40, 40),
     ];
-    let mut content = load(&spawns, "");
+    let files = [
+        ("content/more.toml", "[intents.dig.arguments]\ndepth = 'int'"),
+        ("scripts/dig.rhai", "fn intent_dig(player, arguments) { 1 / arguments.depth }"),
+    ];
+    let mut content = load_with(&spawns, &files);
     build_wall(&mut content, 12, 0..64);
     let mut game = Game::of(content);
     let [merchant, rat, tree, dummy, king] = spawns.map(|(what, ..)| game.the(what));
@@ -74,9 +78,13 @@ fn every_reason_has_its_cause() {
         ("not_traded", intent(ada, buy(merchant, "crown", 1))),
         ("out_of_stock", intent(rich, buy(merchant, "sword", 2))),
         ("price_changed", intent(ada, Action::Interact { target: merchant, how: haggle })),
+        ("unknown_intent", intent(ada, custom("dance", &[]))),
+        ("invalid_arguments", intent(ada, custom("dig", &[]))),
+        ("script_failed", intent(ada, custom("dig", &[("depth", Value::Int(0))]))),
+        ("invalid_choice", intent(ada, choose(merchant, 0))),
     ];
     for (code, wish) in &cases {
-        assert_eq!(game.submit(wish.clone()).map_err(Refusal::code), Err(*code), "{wish:?}");
+        assert_eq!(game.submit(wish.clone()).map_err(Refusal::kind), Err(*code), "{wish:?}");
     }
     assert_eq!(
         BTreeSet::from(cases.map(|(code, _)| code)),

@@ -56,3 +56,12 @@ pub(crate) fn handle(item: &str, how: Handling) -> Action {
 pub(crate) fn drop_some(item: &str, quantity: i64) -> Action {
     handle(item, Handling::Drop { quantity: Some(quantity) })
 }
+
+pub(crate) fn custom(name: &str, arguments: &[(&str, Value)]) -> Action {
+    let arguments = arguments.iter().map(|(key, value)| (key.to_string(), value.clone()));
+    Action::Custom { name: name.into(), arguments: arguments.collect() }
+}
+
+pub(crate) fn choose(target: EntityId, index: i64) -> Action {
+    Action::Interact { target, how: Interaction::Choose { index } }
+}

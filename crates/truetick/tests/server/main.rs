@@ -12,6 +12,7 @@ mod http;
 mod life_stream;
 mod logins;
 mod playing;
+mod scripts;
 mod sockets;
 mod storage;
 mod tutorial;

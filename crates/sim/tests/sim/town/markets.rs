@@ -25,7 +25,7 @@ fn bakery() -> Content {
 
 fn shelves(game: &Game) -> (EntityId, u32) {
     let bread = |(id, entity): (EntityId, &Entity)| match &*entity.detail {
-        Detail::Shop(shop) => Some((id, shop.stock["bread"])),
+        Detail::Shop(shop) => Some((id, *shop.stock.get("bread")?)),
         _ => None,
     };
     game.world.entities().find_map(bread).unwrap()
