@@ -150,7 +150,8 @@ fn register_population(engine: &mut Engine) {
     engine.register_fn("despawn", |id: EntityId| {
         with_world(|world| match existing(world, id)?.detail.creature() {
             Some(creature) if creature.spawn == population::SUMMONED => {
-                Ok(drop(world.entities.remove(id)))
+                world.entities.remove(id);
+                Ok(())
             }
             _ => Err(format!("{id} was not spawned by a script")),
         })

@@ -37,7 +37,8 @@ pub(super) fn spawn<T: Send + 'static>(
     name: &str,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> std::io::Result<JoinHandle<T>> {
-    std::thread::Builder::new().name(name.into()).spawn(work)
+    // As much as the main thread has: a script's most deeply nested values need over 2 MiB.
+    std::thread::Builder::new().name(name.into()).stack_size(8 << 20).spawn(work)
 }
 
 /// For work that can wait: where it shares a core with the tick, the tick goes first.

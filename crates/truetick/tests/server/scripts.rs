@@ -51,10 +51,6 @@ fn hide(times: i64) -> Action {
     Action::Custom(Custom::new("hide").with("word", "swordfish").with("times", times))
 }
 
-fn wait_for_event(client: &mut Client, name: &str) {
-    client.wait_until(PATIENCE, |it| it.custom_events(name).next().is_some()).unwrap();
-}
-
 #[track_caller]
 fn assert_keeps_secrets(received: &str) {
     assert!(received.contains("Boo"), "{received}");
@@ -79,8 +75,10 @@ fn play(codec: Codec, sync: SyncMode) {
     assert!(matches!(ada.wait_for_confirmation(&nested, PATIENCE), Err(Error::Rejected(_))));
 
     assert!(act(&mut ada, hide(2)).success);
+    let tick = ada.view().tick();
     for client in [&mut ada, &mut bob] {
-        wait_for_event(client, "hidden");
+        // By the next snapshot, all of that tick's events have come.
+        client.wait_until(PATIENCE, |it| it.view().tick() > tick).unwrap();
         assert_eq!(Vec::from_iter(client.custom_events("hidden")), [(&*id, &json!(2))]);
     }
     assert_eq!(Vec::from_iter(ada.custom_events("whisper")), [(&*id, &json!("swordfish"))]);
@@ -149,6 +147,26 @@ fn a_patch_that_makes_a_field_private_takes_it_from_the_others() {
     assert_eq!(answer.json()["changed"], true);
     bob.wait_until(PATIENCE, |it| it.view().field(&id, "title").is_none()).unwrap();
     ada.wait_until(PATIENCE, |it| it.view().own().fields.contains_key("title")).unwrap();
+}
+
+#[test]
+fn the_deepest_values_do_not_overflow_the_servers_stack() {
+    let wrapped = format!("{}f{}", "[".repeat(12), "]".repeat(12));
+    let script = format!(
+        "fn down(n, v) {{ if n > 0 {{ down(n - 1, v) }} else {{ print(v == v); print(v) }} }}
+        fn on_load() {{
+            let v = []; for i in 0..1020 {{ v = [v] }} for i in 0..250 {{ v = #{{ a: v }} }}
+            down(10, v)
+        }}
+        fn on_join(p, is_new) {{ let f = 0; loop {{ let g = {wrapped}; f = || g; }} }}"
+    );
+    let server = Server::world(FIELD);
+    server.write_world_file("scripts/deep.rhai", script);
+    let server = server.start();
+    server.join(Options::new());
+    for line in ["deep.rhai: true", "deep.rhai: #{", "deep.rhai:6: on_join failed"] {
+        eventually(line, || server.log().contains(line).then_some(()));
+    }
 }
 
 #[test]

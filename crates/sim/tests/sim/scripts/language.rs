@@ -119,14 +119,6 @@ fn calls_go_twelve_deep() {
 }
 
 #[test]
-fn the_deepest_values_do_not_overflow_the_stack() {
-    let nested = "let v = []; for i in 0..1000 { v = [v] }";
-    assert_eq!(output(&format!("{nested} print(v == v); print(`${{v}}`.len())")), "true; 2002");
-    assert_fails(&format!(r#"{nested} p.set("v", v)"#), "6 levels deep");
-    assert_fails("let f = 0; loop { let g = [[[[[[[[f]]]]]]]]; f = || g; }", SPENT);
-}
-
-#[test]
 fn calls_into_the_world_and_large_values_cost_more() {
     let large = r#"let s = ""; s.pad(2000, 'a');"#;
     for (call, affordable) in
