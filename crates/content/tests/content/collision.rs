@@ -104,7 +104,7 @@ fn the_world_renames_layers_and_lists_walkable_tiles() {
         collision_layers = ['Solid']
         walkable_tiles = [{ tileset = 't', tile = 0 }]";
     let layers = csv_layer("solid 2", 3, 1, "1,2,0") + &*csv_layer("Collision", 3, 1, "0,0,2");
-    let map = tmx(3, 1, &(tileset(16, "") + &layers));
+    let map = tmx(3, 1, &(tileset(16, "") + &*layers));
     let pack = load(&[("world.toml", &format!("{MAPPED}{names}")), ("maps/m", &map)]).unwrap();
     assert_eq!(walls(&pack), ".#.");
 }

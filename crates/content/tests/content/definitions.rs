@@ -98,8 +98,14 @@ fn the_documented_examples_load() {
     let page = std::fs::read_to_string(page).unwrap();
     let examples: Vec<_> =
         page.split("```toml").skip(1).flat_map(|s| s.split("```").next()).collect();
-    assert_eq!(examples.len(), 2);
-    for example in examples {
-        assert_eq!(load_world(example).unwrap().warnings, [""; 0]);
+    let (worlds, parts): (Vec<_>, Vec<_>) =
+        examples.into_iter().partition(|example| example.contains("[zones."));
+    assert_eq!((worlds.len(), parts.len()), (2, 3));
+    for world in &worlds {
+        assert_eq!(load_world(world).unwrap().warnings, [""; 0]);
     }
+    let world = format!("{}{}[items.iron-sword]", worlds[0], parts.concat());
+    let script = "fn intent_cast_line(player, arguments) {}";
+    let pack = load(&[("world.toml", &world), ("scripts/fishing.rhai", script)]).unwrap();
+    assert_eq!(pack.warnings, [""; 0]);
 }

@@ -25,7 +25,7 @@ fn world(settings: &str, objects: &str) -> Result<WorldPack, Problems> {
 fn sound_portals_give_one_warning_that_nobody_travels() {
     let portals = object("portal", &[("zone", "cave")])
         + &*object("portal", &[("zone", "009-1.tmx"), ("x", "0.5"), ("y", "0")])
-        + &object("portal", &[("x", "0"), ("y", "0")]);
+        + &*object("portal", &[("x", "0"), ("y", "0")]);
     let warnings = world("", &portals).unwrap().warnings;
     assert!(matches!(&warnings[..], [only] if only.contains("cannot travel")), "{warnings:?}");
 }
@@ -56,9 +56,9 @@ fn the_class_and_properties_can_be_renamed() {
 fn skipping_bad_objects_keeps_the_good_ones_and_spares_nothing_in_toml() {
     let objects = object("portal", &[("zone", "cove")])
         + &*object("spawn", &[("creature", "bat")])
-        + &object("region", &[])
+        + &*object("region", &[])
         + "<object type='spawn' name='rat' x='24' y='8'/>"
-        + &object("spawn", &[("creature", "rat"), ("count", "3")]);
+        + &*object("spawn", &[("creature", "rat"), ("count", "3")]);
     let pack = world("skip_bad_objects = true", &objects).unwrap();
     assert_eq!(zone(&pack).spawns.iter().map(|spawn| spawn.count).collect::<Vec<_>>(), [3]);
     assert_eq!(pack.warnings.iter().filter(|it| it.contains("m.tmx:2: skipped: ")).count(), 4);
