@@ -1,7 +1,15 @@
 /** Runs the real server on a free port, with a data folder of its own. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,7 +25,7 @@ const ADMIN_TOKEN = "a-token-for-the-web-tests";
 export const POND = join(ROOT, "web/harness/pond");
 
 /** By path in the world folder. A new file's text is empty, and null deletes. */
-type Edits = Record<string, ((text: string) => string) | null>;
+type Edits = Record<string, ((text: string) => string | Buffer) | null>;
 
 /** With neither, the server runs its built-in world. */
 export interface ServerOptions {

@@ -82,12 +82,20 @@ export class IntentBar {
       const index = this.slots.length;
       const key = INTENT_KEYS[index];
       const label = sentenceCase(name);
-      const node = button("", () => this.useSlot(index), label, " ", key && element("kbd", "", key));
+      const node = button(
+        "",
+        () => this.useSlot(index),
+        label,
+        " ",
+        key && element("kbd", "", key),
+      );
       node.ariaLabel = label;
       this.slots.push({ name, aim, cooldownMs: intent.cooldownTicks * tickMs, node });
     }
     fill(byId("intents"), ...this.slots.map(({ node }) => node));
-    byId("intent-bar").hidden = this.slots.length === 0;
+    for (const node of document.querySelectorAll<HTMLElement>(".with-intents")) {
+      node.hidden = this.slots.length === 0;
+    }
     this.setAiming(this.slots.find(({ name }) => name === this.aiming?.name));
   }
 }
