@@ -189,11 +189,10 @@ impl Entities {
         due
     }
 
-    /// Whether anyone will wake or is walking. Entries that the bodies disown do not count.
+    /// Whether anyone will wake or is walking.
     pub(crate) fn has_timers(&self) -> bool {
-        let body = |id: &EntityId| self.get(*id).map(|entity| entity.body);
-        self.walkers.iter().filter_map(body).any(|body| body.walking)
-            || self.timers.values().flatten().filter_map(body).any(|body| body.wake_at.is_some())
+        let is_walking = |&id: &EntityId| self.get(id).is_some_and(|entity| entity.body.walking);
+        !self.timers.is_empty() || self.walkers.iter().any(is_walking)
     }
 
     /// Everyone who is walking, and perhaps some who stopped, in the order of their ids.

@@ -26,7 +26,12 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
         commits.push(encode_tick(&head, FIRST_EPOCH, &inputs, &world.step(&inputs)));
         if tick % CHECKPOINT_TICKS == 0 {
             store.commit(&std::mem::take(&mut commits))?;
-            store.save_checkpoint(&encode_checkpoint(&world.save(), FIRST_EPOCH, &content, tick / 10)?)?;
+            store.save_checkpoint(&encode_checkpoint(
+                &world.save(),
+                FIRST_EPOCH,
+                &content,
+                tick / 10,
+            )?)?;
             store.tidy()?;
         }
     }

@@ -162,6 +162,11 @@ impl Store for Disk {
             .collect())
     }
 
+    fn eras(&mut self, zone: ZoneNumber) -> Result<Vec<(Tick, u64)>> {
+        let own = self.tables.eras.iter().zip(1..).filter(|(key, _)| key.0 == zone);
+        Ok(own.map(|((_, tick), number)| (*tick, number)).collect())
+    }
+
     fn save_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         self.write(Write::Checkpoint(checkpoint.clone())).map(drop)
     }

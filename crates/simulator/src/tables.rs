@@ -35,6 +35,8 @@ pub(crate) struct Tables {
     /// By number.
     pub zones: Vec<ZoneRow>,
     pub ticks: BTreeMap<(ZoneNumber, Tick), TickRow>,
+    /// In the order of their commits.
+    pub eras: Vec<(ZoneNumber, Tick)>,
     /// Each with the bytes of its history.
     pub checkpoints: BTreeMap<CheckpointKey, (Checkpoint, u64)>,
     pub damaged: Vec<CheckpointKey>,
@@ -123,6 +125,7 @@ impl Tables {
         if result.is_err() {
             self.characters = characters;
             self.ticks.retain(|key, _| !appended.contains(key));
+            self.eras.retain(|key| !appended.contains(key));
         }
         result
     }
@@ -136,6 +139,7 @@ impl Tables {
         }
         self.ticks.insert((*zone, row.tick), row.clone());
         appended.push((*zone, row.tick));
+        self.eras.extend((!arrivals.is_empty()).then_some((*zone, row.tick)));
         for id in arrivals {
             let place =
                 self.characters.get_mut(id).filter(|it| !matches!(it, Whereabouts::InZone(_)));

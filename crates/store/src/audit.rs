@@ -1,15 +1,14 @@
-//! Holds the ledger against what the restored world and the offline characters really have.
+//! Holds the ledger against what the restored zones and the offline characters really have.
 
+use crate::characters::each_whereabouts;
 use crate::contract::{Account, Balance, Store, Whereabouts, ZoneNumber};
 use crate::error::{Error, Result};
 use crate::format::decode_character;
 use crate::recovery::recover;
-use crate::replay::{each_row, kept_ticks};
+use crate::replay::{History, each_row, histories, kept_ticks};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use truetick_sim::{EntityId, Good, Tick, Transfer};
-
-const CHARACTERS_AT_A_TIME: usize = 1_000;
+use truetick_sim::{EntityId, Good, Tick, Transfer, ZoneId};
 
 /// Sums by account and good. What comes to 0 is left out.
 #[derive(Default)]
@@ -41,6 +40,14 @@ impl Books {
             .for_each(|(good, count)| self.add(Account::Holder(holder), good, count.cast_signed()));
     }
 
+    /// Takes out what characters hold, since that goes with them from zone to zone.
+    fn move_characters_to(&mut self, other: &mut Self) {
+        let is_character = |account| matches!(account, Account::Holder(id) if id.is_player());
+        for ((account, good), amount) in self.0.extract_if(.., |key, _| is_character(key.0)) {
+            other.add(account, &good, amount);
+        }
+    }
+
     pub(crate) fn into_balances(self) -> Vec<Balance> {
         self.0
             .into_iter()
@@ -49,18 +56,17 @@ impl Books {
     }
 }
 
-/// Every kept transfer, in order. Returns the tick before the first that is kept.
-pub fn each_transfer(
+/// Every kept transfer, in order.
+pub(crate) fn each_transfer(
     store: &mut impl Store,
     zone: ZoneNumber,
     mut visit: impl FnMut(Tick, &Transfer),
-) -> Result<Tick> {
+) -> Result<()> {
     let (oldest, last) = kept_ticks(store, zone)?.into_inner();
     each_row(store, zone, oldest.after(1)..=last, |_, row| {
         row.decode_transfers()?.iter().for_each(|transfer| visit(row.tick, transfer));
         Ok(())
-    })?;
-    Ok(oldest)
+    })
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,22 +81,22 @@ pub struct Total {
 pub enum Discrepancy {
     Holding {
         holder: EntityId,
+        /// In a world of several zones, for all but characters.
+        zone: Option<ZoneId>,
         good: Good,
         in_ledger: i64,
         held: i64,
     },
     /// A character is in the world while its row says otherwise, or the other way round.
-    Misplaced {
-        character: EntityId,
-        is_in_world: bool,
-    },
+    Misplaced { character: EntityId, is_in_world: bool },
 }
 
 impl fmt::Display for Discrepancy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Holding { holder, good, in_ledger, held } => {
-                write!(f, "{holder} holds {held} {good}, and the ledger says {in_ledger}")
+            Self::Holding { holder, zone, good, in_ledger, held } => {
+                let place = zone.as_ref().map(|zone| format!(" in {zone}")).unwrap_or_default();
+                write!(f, "{holder}{place} holds {held} {good}, and the ledger says {in_ledger}")
             }
             Self::Misplaced { character, is_in_world: true } => {
                 write!(f, "{character} is in the world, and is not stored as being there")
@@ -102,9 +108,9 @@ impl fmt::Display for Discrepancy {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Audit {
-    pub tick: Tick,
+    pub zones: Vec<History>,
     pub characters: u64,
     pub totals: BTreeMap<Good, Total>,
     /// Each holder is checked, so that one's excess cannot hide behind another's loss.
@@ -112,60 +118,71 @@ pub struct Audit {
 }
 
 /// The store must not change meanwhile, or else be read in one transaction.
-pub fn audit(store: &mut impl Store, zone: ZoneNumber) -> Result<Audit> {
+pub fn audit(store: &mut impl Store) -> Result<Audit> {
+    let (zones, mut audit) = (histories(store)?, Audit::default());
+    let (mut carried_in_ledger, mut carried) = (Books::default(), Books::default());
+    let mut in_world = BTreeSet::new();
+    for History { number, id, .. } in &zones {
+        let name = (zones.len() > 1).then_some(id);
+        let (mut ledger, mut held) =
+            count_zone(store, *number, &mut in_world).map_err(|error| error.in_zone(name))?;
+        ledger.move_characters_to(&mut carried_in_ledger);
+        held.move_characters_to(&mut carried);
+        audit.compare(name, &ledger, &held);
+    }
+    each_whereabouts(store, |character, whereabouts| {
+        match whereabouts {
+            Whereabouts::Offline(bytes) => {
+                carried.hold(character, decode_character(character, bytes)?.player.holdings())
+            }
+            Whereabouts::InZone(zone) if !in_world.remove(&(character, *zone)) => {
+                audit.discrepancies.push(Discrepancy::Misplaced { character, is_in_world: false })
+            }
+            Whereabouts::InZone(_) | Whereabouts::New => {}
+        }
+        audit.characters += 1;
+        Ok(())
+    })?;
+    let unlisted = |(character, _)| Discrepancy::Misplaced { character, is_in_world: true };
+    audit.discrepancies.extend(in_world.into_iter().map(unlisted));
+    audit.compare(None, &carried_in_ledger, &carried);
+    Ok(Audit { zones, ..audit })
+}
+
+/// What its ledger adds up to, and what its entities hold.
+fn count_zone(
+    store: &mut impl Store,
+    zone: ZoneNumber,
+    in_world: &mut BTreeSet<(EntityId, ZoneNumber)>,
+) -> Result<(Books, Books)> {
     let saved =
         recover(store, zone)?.ok_or_else(|| Error::Damaged("it has no checkpoint".into()))?.saved;
-    let mut ledger = Books::default();
+    let (mut ledger, mut held) = (Books::default(), Books::default());
     store.opening_balances(zone)?.iter().for_each(|it| ledger.add(it.account, &it.good, it.amount));
     each_transfer(store, zone, |_, transfer| ledger.enter(transfer))?;
-
-    let mut held = Books::default();
-    saved.entities.iter().for_each(|(id, entity)| held.hold(*id, entity.detail.holdings()));
-    let mut in_world: BTreeSet<_> =
-        saved.entities.iter().map(|(id, _)| *id).filter(|id| id.is_player()).collect();
-    let mut audit = Audit {
-        tick: saved.head.tick,
-        characters: 0,
-        totals: BTreeMap::new(),
-        discrepancies: Vec::new(),
-    };
-    let mut next = EntityId::player(1);
-    while let rows @ [_, ..] = &store.characters(next, CHARACTERS_AT_A_TIME)?[..] {
-        for &(character, ref whereabouts) in rows {
-            if let Whereabouts::Offline(bytes) = whereabouts {
-                held.hold(character, decode_character(character, bytes)?.player.holdings());
-            }
-            let is_in_world = in_world.remove(&character);
-            if is_in_world != (*whereabouts == Whereabouts::InZone(zone)) {
-                audit.discrepancies.push(Discrepancy::Misplaced { character, is_in_world });
-            }
-            audit.characters += 1;
-            next = EntityId::player(character.number() + 1);
-        }
+    for (id, entity) in &saved.entities {
+        held.hold(*id, entity.detail.holdings());
+        in_world.extend(id.is_player().then_some((*id, zone)));
     }
-    let rowless = in_world
-        .into_iter()
-        .map(|character| Discrepancy::Misplaced { character, is_in_world: true });
-    audit.discrepancies.extend(rowless);
-    audit.compare(&ledger, &held);
-    Ok(audit)
+    Ok((ledger, held))
 }
 
 impl Audit {
-    fn compare(&mut self, ledger: &Books, really: &Books) {
+    fn compare(&mut self, zone: Option<&ZoneId>, ledger: &Books, really: &Books) {
         for key in ledger.0.keys().chain(really.0.keys()).collect::<BTreeSet<_>>() {
             let [in_ledger, held] =
                 [ledger, really].map(|books| books.0.get(key).copied().unwrap_or(0));
             let (account, good) = key.clone();
             let total = self.totals.entry(good.clone()).or_default();
             match account {
-                Account::Created => total.created = in_ledger,
-                Account::Destroyed => total.destroyed = in_ledger,
+                Account::Created => total.created += in_ledger,
+                Account::Destroyed => total.destroyed += in_ledger,
                 Account::Holder(holder) => {
                     total.held += held;
                     if held != in_ledger {
                         self.discrepancies.push(Discrepancy::Holding {
                             holder,
+                            zone: zone.cloned(),
                             good,
                             in_ledger,
                             held,

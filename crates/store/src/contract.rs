@@ -151,6 +151,10 @@ pub trait Store {
     /// The tick, hash and news of each row from `first` on, without reading the rest.
     fn headlines(&mut self, zone: ZoneNumber, first: Tick) -> Result<Vec<(Tick, u64, Vec<u8>)>>;
 
+    /// Each tick with arrivals begins an era of its zone. These are their ticks and numbers, in
+    /// order. Numbers rise across all zones, so a character always arrives in a later era than it left.
+    fn eras(&mut self, zone: ZoneNumber) -> Result<Vec<(Tick, u64)>>;
+
     /// Its tick must be committed. It replaces one of the same zone, tick and chain.
     fn save_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<()>;
 

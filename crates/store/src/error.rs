@@ -1,5 +1,5 @@
 use crate::contract::ZoneNumber;
-use truetick_sim::{EntityId, Tick, UnknownZone};
+use truetick_sim::{EntityId, Tick, UnknownZone, ZoneId};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -35,4 +35,17 @@ pub enum Error {
     Mismatch { tick: Tick, how: String },
     #[error("{0}, but the stored world is in it")]
     ZoneGone(#[from] UnknownZone),
+}
+
+impl Error {
+    /// Says whose tick or checkpoint is meant, where there are several zones.
+    pub fn in_zone(self, zone: Option<&ZoneId>) -> Self {
+        match (self, zone) {
+            (Self::Damaged(what), Some(zone)) => Self::Damaged(format!("in zone {zone}, {what}")),
+            (Self::Mismatch { tick, how }, Some(zone)) => {
+                Self::Mismatch { tick, how: format!("in zone {zone}, {how}") }
+            }
+            (error, _) => error,
+        }
+    }
 }

@@ -1,10 +1,10 @@
 //! Runs stored ticks again, and compares what comes out with what was stored.
 
-use crate::contract::{CheckpointInfo, Store, TickRow, ZoneNumber};
+use crate::contract::{CheckpointInfo, Store, TickRow, ZoneNumber, ZoneRow};
 use crate::error::{Error, Result};
 use crate::format::{read_content, read_state};
 use std::ops::RangeInclusive;
-use truetick_sim::{Input, Outcome, RULES_VERSION, Secret, Tick, World};
+use truetick_sim::{Input, Outcome, RULES_VERSION, Secret, Tick, World, ZoneId};
 
 const ROWS_AT_A_TIME: usize = 256;
 
@@ -71,6 +71,26 @@ pub fn kept_ticks(store: &mut impl Store, zone: ZoneNumber) -> Result<RangeInclu
     let oldest = store.checkpoints(zone)?.first().map(|(info, _)| info.tick);
     Ok(oldest.ok_or_else(|| Error::Damaged("it has no checkpoint".into()))?
         ..=store.last_tick(zone)?)
+}
+
+/// A zone that has been founded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct History {
+    pub number: ZoneNumber,
+    pub id: ZoneId,
+    /// See [`kept_ticks`].
+    pub kept: RangeInclusive<Tick>,
+}
+
+/// By number.
+pub fn histories(store: &mut impl Store) -> Result<Vec<History>> {
+    let mut histories = Vec::new();
+    for ZoneRow { number, id, .. } in store.zones()? {
+        if store.last_tick(number)? > Tick(0) || !store.checkpoints(number)?.is_empty() {
+            histories.push(History { number, id, kept: kept_ticks(store, number)? });
+        }
+    }
+    Ok(histories)
 }
 
 #[derive(Default)]

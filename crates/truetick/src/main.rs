@@ -2,6 +2,7 @@
 
 mod bench;
 mod cli;
+mod history;
 mod server;
 
 use std::process::ExitCode;

@@ -3,4 +3,5 @@
 mod folding;
 mod harness;
 mod sessions;
+mod travelling;
 mod walking;

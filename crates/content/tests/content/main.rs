@@ -1,5 +1,6 @@
 mod assets;
 mod collision;
+mod connections;
 mod definitions;
 mod harness;
 mod life_config;

@@ -1,12 +1,14 @@
 //! Maps of other projects. Their licences keep them out of this repository, so these tests read
 //! them from `../shared/tiled` beside it, and pass with a note where that is absent.
 
+use crate::connections::walkable_zones;
 use crate::harness::zone;
 use crate::new_worlds::{load_new, start_zone};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use truetick_content::{NewWorld, check_map, load_dir};
+use truetick_sim::Cell;
 use truetick_sim::content::Spawned;
 
 fn samples() -> Option<PathBuf> {
@@ -94,4 +96,24 @@ fn a_new_world_on_a_mana_world_map_has_its_monsters() {
     assert_eq!(spawns.len(), map.matches("type=\"spawn\"").count());
     assert_eq!((&spawns[0].what, spawns[0].count), (&Spawned::Creature("pinkflower".into()), 10));
     assert_eq!(pack.content.creatures["pinkflower"].name, "Pink Flower");
+}
+
+#[test]
+fn the_mana_world_maps_connect_through_their_own_warps() {
+    let Some(folder) = samples() else { return };
+    for first in ["008-1", "009-1", "009-2"] {
+        let path = folder.join(format!("mana-world/maps/{first}.tmx"));
+        let world = NewWorld::from_map(&path).unwrap();
+        let content = load_new(&world).content;
+        assert_eq!(content.start_zone.as_str(), first);
+        assert_eq!(walkable_zones(&content), ["008-1", "009-1", "009-2"].into());
+        // Of 8, 12 and 22 warps, six lead to maps that are not among the samples.
+        let portals: Vec<_> = content.zones.values().map(|zone| zone.portals.len()).collect();
+        assert_eq!(portals, [4, 12, 20], "{:#?}", world.warnings);
+        assert_eq!(world.warnings.iter().filter(|it| it.contains("unknown zone")).count(), 6);
+        let town = &content.zones["009-1"];
+        let inn = town.portals.iter().find(|it| it.name == "To Hurnscald Inn").unwrap();
+        assert_eq!((&*town.name, inn.area.min.cell()), ("Hurnscald", Cell { x: 35, y: 30 }));
+        assert_eq!(inn.arrival, Some(Cell { x: 50, y: 54 }.centre()));
+    }
 }

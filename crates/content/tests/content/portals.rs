@@ -22,19 +22,27 @@ fn world(settings: &str, objects: &str) -> Result<WorldPack, Problems> {
 }
 
 #[test]
-fn sound_portals_give_one_warning_that_nobody_travels() {
+fn a_portal_names_a_zone_or_a_map_file_or_stays_in_its_own() {
     let portals = object("portal", &[("zone", "cave")])
         + &*object("portal", &[("zone", "009-1.tmx"), ("x", "0.5"), ("y", "0")])
         + &*object("portal", &[("x", "0"), ("y", "0")]);
-    let warnings = world("", &portals).unwrap().warnings;
-    assert!(matches!(&warnings[..], [only] if only.contains("cannot travel")), "{warnings:?}");
+    let pack = world("", &portals).unwrap();
+    assert_eq!(pack.warnings, [""; 0]);
+    let ends = zone(&pack).portals.iter().map(|it| (it.zone.as_str(), it.arrival.map(|at| at.y)));
+    assert_eq!(Vec::from_iter(ends), [("cave", None), ("cave", Some(0)), ("z", Some(50))]);
+}
+
+#[test]
+fn a_portal_to_a_zone_that_is_not_there_is_left_out_with_a_warning() {
+    let pack = world("", &object("portal", &[("zone", "cove")])).unwrap();
+    assert!(matches!(&pack.warnings[..], [only] if only.contains("did you mean `cave`?")));
+    assert_eq!(zone(&pack).portals, []);
 }
 
 #[test]
 fn a_portal_to_nowhere_is_refused() {
     for (properties, part) in [
-        (&[("zone", "cove")][..], "did you mean `cave`?"),
-        (&[("zone", "cave"), ("x", "1"), ("y", "0")], "in `cave` at x = 1, y = 0 is in a wall"),
+        (&[("zone", "cave"), ("x", "1"), ("y", "0")][..], "in `cave` at x = 1, y = 0 is in a wall"),
         (&[("x", "9"), ("y", "0")], "outside the map"),
         (&[("x", "far"), ("y", "0")], "cannot be `far`"),
         (&[("zone", "cave"), ("x", "1")], "does not say where it leads"),

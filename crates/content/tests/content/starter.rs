@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use truetick_content::{WorldPack, load_dir, load_starter, starter_files};
 use truetick_sim::content::*;
-use truetick_sim::{Area, Cell, Distance, Pos};
+use truetick_sim::{Area, Cell, CreatureId, Distance, Pos};
 
 static PACK: LazyLock<WorldPack> = LazyLock::new(|| load_starter().unwrap());
 
@@ -139,7 +139,10 @@ fn weak_slimes_roam_in_a_straight_line_from_the_square() {
 #[test]
 fn danger_rises_with_distance_and_never_comes_near_the_square() {
     let mut levels_by_distance = BTreeSet::new();
-    for (id, monster) in world().creatures.iter().filter(|(_, c)| c.role == Role::Monster) {
+    let cave = &world().zones["cave"].spawns;
+    let in_cave = |id: &CreatureId| cave.iter().any(|it| it.what == Spawned::Creature(id.clone()));
+    let monsters = world().creatures.iter().filter(|(_, c)| c.role == Role::Monster);
+    for (id, monster) in monsters.filter(|(id, _)| !in_cave(id)) {
         let areas = areas_of(Spawned::Creature(id.clone()));
         let nearest = areas.iter().map(|&area| units_to(area, square())).reduce(f64::min).unwrap();
         let leash = f64::from(monster.leash_radius.0) / 100.0;
@@ -162,7 +165,7 @@ fn every_open_cell_and_every_door_can_be_walked_to() {
     }
     assert_eq!(reached.len() as u64, 256 * 256 - walls.blocked_count());
 
-    let (_, map) = starter_files().find(|(path, _)| path.ends_with(".tmj")).unwrap();
+    let (_, map) = starter_files().find(|(path, _)| path.ends_with("vale.tmj")).unwrap();
     let map: serde_json::Value = serde_json::from_slice(map).unwrap();
     let layers = map["layers"].as_array().unwrap().iter();
     let objects = layers.filter_map(|layer| layer["objects"].as_array()).flatten();

@@ -5,4 +5,5 @@ mod client_messages;
 mod harness;
 mod histories;
 mod life;
+mod trade;
 mod view_hash;

@@ -1,6 +1,7 @@
 //! What holds for any history. Each is made from a seed, by players who try everything.
 
 use crate::harness::{Game, build_wall, load};
+use crate::travelling::{add_cave, add_portal, portal};
 use crate::wishes::*;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -25,7 +26,8 @@ fn edition(is_second: bool) -> Content {
     let mut spawns = vec![("elder", 9, 9), ("merchant", 10, 11), ("tree", 11, 9), ("deer", 8, 14)];
     spawns.extend([("rat", 11, 11), ("rat", 9, 12), ("wolf", 15, 7), ("wolf", 16, 16)]);
     spawns.push(if is_second { ("troll", 17, 12) } else { ("dummy", 12, 12) });
-    let mut content = load(&spawns, QUESTS);
+    let mut content = add_cave(load(&spawns, QUESTS), at(7, 8));
+    add_portal(&mut content, portal(at(14, 13 - i32::from(is_second)), "z", Some(at(9, 10))));
     build_wall(&mut content, 13 - i32::from(is_second), 8..11);
     content.rules.regeneration_percent = 3;
     (content.rules.loot_ticks, content.rules.loot_reserved_ticks) = (60, 10);
@@ -75,9 +77,41 @@ impl Chance {
         }
     }
 
+    /// Mostly the step that would take a trade further, or few would ever be made.
+    fn trade_step(&mut self, player: Option<&Player>) -> Action {
+        let anyone = EntityId::player(1 + self.below(PLAYERS));
+        let Some(Player { trading, bag, .. }) = player else { return accept(anyone) };
+        let inviter = trading.invitations.first().map(|it| it.from);
+        let held = Vec::from_iter(bag.values().map(|it| it.item.as_str()).chain(["wood"]));
+        let lines = [0; 2].map(|_| (self.pick(&held), self.pick(&[1, 1, 1, 2, 3, -1])));
+        match (trading.open.is_some(), inviter, self.below(12)) {
+            (_, _, 0) => confirm(trading.revision.saturating_sub(1)),
+            (_, Some(inviter), 1) => Action::Trade(TradeStep::Decline { inviter }),
+            (true, _, 2) => Action::Trade(TradeStep::Cancel),
+            (true, _, 3..=8) => offer(&lines[..self.below(3) as usize], self.below(9) as i64),
+            (true, ..) => confirm(trading.revision),
+            (false, Some(inviter), _) => accept(inviter),
+            (false, None, _) => invite(anyone),
+        }
+    }
+
+    fn order(&mut self, player: EntityId) -> Input {
+        let (item, quantity) = (self.pick(&ITEMS), self.pick(&[1, 2, 9, 0, u64::MAX]));
+        let spot = self.pick(&[None, Some(at(7, 8)), Some(at(12, 9)), Some(at(11, 12))]);
+        match self.below(6) {
+            0 | 1 => give(player, item, quantity),
+            2 => take(player, item, quantity),
+            3 => teleport(player, self.pick(&[None, Some("z"), Some("cave")]), spot),
+            _ => Input::Party { player, party: self.pick(&[None, Some(1), Some(1), Some(2)]) },
+        }
+    }
+
     fn inputs(&mut self, game: &Game) -> Vec<Input> {
         let mut inputs = Vec::new();
         for id in (1..=PLAYERS).map(EntityId::player) {
+            if self.below(25) == 0 {
+                inputs.push(self.order(id));
+            }
             match (game.world.player(id), game.offline.get(&id)) {
                 (Ok(player), _) if player.away_since.is_some() => {
                     inputs.extend((self.below(60) == 0).then_some(Input::Reconnect(id)));
@@ -91,6 +125,13 @@ impl Chance {
                 let receipt = Receipt { client: self.below(5), intent: self.below(200) };
                 let receipt = (self.below(4) == 0).then_some(receipt);
                 inputs.push(Input::Intent(Intent { receipt, ..intent(id, self.action(game)) }));
+            }
+            if self.below(2) == 0 {
+                let step = intent(id, self.trade_step(game.world.player(id).ok()));
+                inputs.insert(self.below(inputs.len() as u64 + 1) as usize, Input::Intent(step));
+            }
+            if self.below(25) == 0 {
+                inputs.push(self.order(id));
             }
             inputs.extend((self.below(150) == 0).then_some(Input::Disconnect(id)));
         }
@@ -149,8 +190,38 @@ fn the_histories_reach_every_kind_of_event_and_transfer() {
         outcomes().flat_map(|it| &it.events).map(|event| name(format!("{event:?}"))).collect();
     let transfers = outcomes().flat_map(|it| &it.ledger.transfers);
     let causes: BTreeSet<_> = transfers.map(|it| format!("{:?}", it.cause)).collect();
-    assert_eq!((events.len(), causes.len()), (14, 13), "{events:?} {causes:?}");
+    assert_eq!((events.len(), causes.len()), (16, 15), "{events:?} {causes:?}");
     assert!(outcomes().flat_map(|it| &it.verdicts).any(|verdict| verdict.repeated));
+}
+
+#[test]
+fn the_histories_end_trades_in_many_ways_and_pass_characters_through_in_one_tick() {
+    let outcomes = || frames().map(|(_, frame)| &frame.outcome);
+    let ending = |event: &Event| match event {
+        Event::TradeEnded { reason, .. } => Some(reason.code()),
+        _ => None,
+    };
+    let endings: BTreeSet<_> = outcomes().flat_map(|it| &it.events).filter_map(ending).collect();
+    assert_eq!(endings.len(), 7, "all but a time-out: {endings:?}");
+    let passes = |ledger: &Ledger| ledger.departures.iter().any(|it| ledger.arrivals.contains(&it.id));
+    assert!(outcomes().any(|it| passes(&it.ledger)));
+}
+
+#[test]
+fn both_sides_always_see_the_same_trade_and_hold_what_they_offer() {
+    for (seed, frame) in frames() {
+        let players = frame.saved.entities.iter().filter_map(|(id, it)| Some((*id, it.detail.player()?)));
+        let players = BTreeMap::from_iter(players);
+        for (id, Player { trading, bag, gold, .. }) in &players {
+            let Some(Trade { partner, mine, theirs, .. }) = trading.open.as_deref() else { continue };
+            let other = &players[partner].trading;
+            let copy = other.open.as_deref().unwrap();
+            assert_eq!((copy.partner, &copy.mine, &copy.theirs), (*id, theirs, mine), "seed {seed}");
+            assert_eq!(other.revision, trading.revision, "seed {seed}");
+            let is_held = |it: &Offered| bag.values().any(|own| *own == it.stack && it.quantity <= own.quantity);
+            assert!(mine.gold <= *gold && mine.stacks.iter().all(is_held), "seed {seed}");
+        }
+    }
 }
 
 #[test]
@@ -355,7 +426,7 @@ fn a_world_recovered_from_its_stored_ledger_runs_on_with_no_timer_lost() {
                 Detail::Creature(it) => it.mind == Mind::Idle && !it.fighter.is_dead(),
                 Detail::Node(node) => node.charges == 2,
                 Detail::Shop(shop) => shop.stock["sword"] > 0,
-                Detail::Chronicle(_) | Detail::World(_) => true,
+                Detail::Chronicle(_) | Detail::World(_) | Detail::Portal(_) => true,
                 Detail::Person(_) | Detail::Council(_) => unreachable!("this world has no town"),
             };
             assert!(is_at_rest && body.wake_at.is_none(), "seed {seed}: {id} is {detail:?}");

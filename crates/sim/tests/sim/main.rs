@@ -1,5 +1,6 @@
 //! The rules, through the crate's public API.
 
+mod commands;
 mod fighting;
 mod gathering;
 mod harness;
@@ -7,6 +8,7 @@ mod histories;
 mod inventory;
 mod loot;
 mod monsters;
+mod parties;
 mod patches;
 mod presence;
 mod quests;
@@ -16,5 +18,7 @@ mod scripts;
 mod shops;
 mod sky;
 mod town;
+mod trading;
+mod travelling;
 mod walking;
 mod wishes;

@@ -22,7 +22,7 @@ fn a_disconnected_character_stops_lingers_and_comes_back_where_it_was() {
     let before = game.player(ada).clone();
     assert_eq!(game.log_out(ada), 20);
     assert_eq!(game.take_events().last(), Some(&Event::Left { player: ada }));
-    assert_eq!(game.offline[&ada].last_seen, Tick(4));
+    assert_eq!(game.offline[&ada].last_seen, Some(Tick(4)));
 
     let arrival = Input::Arrive(Box::new(game.offline[&ada].clone()));
     assert_eq!(game.step(&[arrival.clone(), arrival]).ledger.arrivals, [ada]);

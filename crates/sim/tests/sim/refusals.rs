@@ -23,6 +23,12 @@ fn every_reason_has_its_cause() {
     let mut game = Game::of(content);
     let [merchant, rat, tree, dummy, king] = spawns.map(|(what, ..)| game.the(what));
     let [ada, rich, litterer, corpse] = [0; 4].map(|_| game.join());
+    let [giver, taker] = [0; 2].map(|_| game.join());
+    game.step(&[giver, taker].map(|player| Input::Party { player, party: Some(1) }));
+    game.act(giver, invite(taker)).unwrap();
+    game.act(taker, accept(giver)).unwrap();
+    game.act(giver, offer(&[], 1)).unwrap();
+    game.edit(taker, |player| player.gold = 1000);
     let sheltered = game.join_at(5, 10);
     game.give(ada, &[("crown", 1)]);
     game.fill_bag(ada);
@@ -78,6 +84,12 @@ fn every_reason_has_its_cause() {
         ("not_traded", intent(ada, buy(merchant, "crown", 1))),
         ("out_of_stock", intent(rich, buy(merchant, "sword", 2))),
         ("price_changed", intent(ada, Action::Interact { target: merchant, how: haggle })),
+        ("same_party", intent(giver, attack(taker))),
+        ("not_invited", intent(ada, accept(giver))),
+        ("not_trading", intent(ada, confirm(0))),
+        ("already_trading", intent(giver, invite(ada))),
+        ("trade_changed", intent(giver, confirm(1))),
+        ("partner_has_no_room", intent(giver, confirm(2))),
         ("unknown_intent", intent(ada, custom("dance", &[]))),
         ("invalid_arguments", intent(ada, custom("dig", &[]))),
         ("script_failed", intent(ada, custom("dig", &[("depth", Value::Int(0))]))),
@@ -86,8 +98,10 @@ fn every_reason_has_its_cause() {
     for (code, wish) in &cases {
         assert_eq!(game.submit(wish.clone()).map_err(Refusal::kind), Err(*code), "{wish:?}");
     }
+    let orders = [teleport(ada, Some("moon"), None), teleport(ada, None, Some(at(12, 1)))];
+    let of_commands = game.step(&orders).commands.into_iter().map(|it| it.unwrap_err().kind());
     assert_eq!(
-        BTreeSet::from(cases.map(|(code, _)| code)),
+        BTreeSet::from_iter(cases.map(|(code, _)| code).into_iter().chain(of_commands)),
         Refusal::CODES.iter().copied().collect()
     );
     assert_eq!(game.submit(Intent { zone: Some("z".into()), ..stay() }), Ok(()));

@@ -1,4 +1,4 @@
-//! Short ways to write actions.
+//! Short ways to write actions and commands.
 
 use truetick_sim::*;
 
@@ -64,4 +64,33 @@ pub(crate) fn custom(name: &str, arguments: &[(&str, Value)]) -> Action {
 
 pub(crate) fn choose(target: EntityId, index: i64) -> Action {
     Action::Interact { target, how: Interaction::Choose { index } }
+}
+
+pub(crate) fn invite(target: EntityId) -> Action {
+    Action::Trade(TradeStep::Invite { target })
+}
+
+pub(crate) fn accept(inviter: EntityId) -> Action {
+    Action::Trade(TradeStep::Accept { inviter })
+}
+
+pub(crate) fn offer(items: &[(&str, i64)], gold: i64) -> Action {
+    let items = items.iter().map(|&(item, quantity)| (item.into(), quantity)).collect();
+    Action::Trade(TradeStep::Offer { items, gold })
+}
+
+pub(crate) fn confirm(revision: u64) -> Action {
+    Action::Trade(TradeStep::Confirm { revision })
+}
+
+pub(crate) fn give(player: EntityId, item: &str, quantity: u64) -> Input {
+    Input::Command { player, command: Command::Give { item: item.into(), quantity } }
+}
+
+pub(crate) fn take(player: EntityId, item: &str, quantity: u64) -> Input {
+    Input::Command { player, command: Command::Take { item: item.into(), quantity } }
+}
+
+pub(crate) fn teleport(player: EntityId, zone: Option<&str>, position: Option<Pos>) -> Input {
+    Input::Command { player, command: Command::Teleport { zone: zone.map(ZoneId::from), position } }
 }

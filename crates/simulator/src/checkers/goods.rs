@@ -4,7 +4,6 @@
 use super::{Books, Witness};
 use crate::disk::Disk;
 use crate::report::{Checked, check};
-use crate::server::ZONE;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_sim::{Detail, Good, Player, Saved, Stack, Transfer};
 
@@ -66,12 +65,12 @@ impl Books {
 
 impl Witness {
     pub(crate) fn check_audit(&mut self, disk: &mut Disk) -> Checked {
-        let audit = truetick_store::audit(disk, ZONE)?;
+        let audit = truetick_store::audit(disk)?;
         check!(GoodsAreConserved, audit.is_clean(), "{audit:?}");
         let mut held = Supply::default();
         audit.totals.iter().for_each(|(good, total)| held.add(good.clone(), total.held));
-        let supply =
-            self.moments.get(&audit.tick).map(|it| it.books.supply.clone()).unwrap_or_default();
+        let moment = audit.zones.first().and_then(|zone| self.moments.get(zone.kept.end()));
+        let supply = moment.map(|it| it.books.supply.clone()).unwrap_or_default();
         check!(GoodsAreConserved, held == supply, "the audit finds {held:?}, not {supply:?}");
         self.tally.note("checked: audit");
         Ok(())

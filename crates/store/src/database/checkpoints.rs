@@ -63,8 +63,12 @@ impl Database {
         if contents.is_empty() {
             return Ok(());
         }
-        let sql = "DELETE FROM ticks WHERE key BETWEEN $1 AND $2";
-        let mut writes = vec![(sql, params![key(zone, Tick(0)), key(zone, tick)])];
+        let keys = params![key(zone, Tick(0)), key(zone, tick)];
+        // The era in which the kept ticks begin stays.
+        let sql = "DELETE FROM eras WHERE key >= $1 AND key <
+                   (SELECT max(key) FROM eras WHERE key BETWEEN $1 AND $2)";
+        let mut writes =
+            vec![(sql, keys.clone()), ("DELETE FROM ticks WHERE key BETWEEN $1 AND $2", keys)];
         let sql = "DELETE FROM contents WHERE hash = $1 AND rules = $2 AND NOT EXISTS
                    (SELECT 1 FROM checkpoints WHERE content_hash = $1 AND rules = $2)";
         writes.extend(contents.iter().map(|(hash, rules)| (sql, params![hash, rules])));

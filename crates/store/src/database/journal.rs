@@ -96,6 +96,10 @@ impl Database {
             if commit.row.tick == last.after(1) {
                 *last = commit.row.tick;
                 writes.push(insertion(commit.zone, &commit.row));
+                if !commit.arrivals.is_empty() {
+                    let key = key(commit.zone, commit.row.tick);
+                    writes.push(("INSERT INTO eras (key) VALUES ($1)", params![key]));
+                }
                 moved.extend(moves(commit));
             } else if commit.row.tick <= *last {
                 repeats.push(commit);
@@ -105,12 +109,12 @@ impl Database {
         }
         // Two nodes that lock characters in the same order cannot deadlock.
         moved.sort_by_key(|(id, ..)| *id);
-        let ticks = writes.len();
+        let inserts = writes.len();
         let (updates, errors): (Vec<_>, Vec<_>) =
             moved.into_iter().map(|(_, update, error)| (update, error)).unzip();
         writes.extend(updates);
         let changed = self.batch(&writes, |_| Ok(()))?;
-        if let Some((_, error)) = changed[ticks..].iter().zip(errors).find(|it| *it.0 != 1) {
+        if let Some((_, error)) = changed[inserts..].iter().zip(errors).find(|it| *it.0 != 1) {
             return Err(error);
         }
         for Commit { zone, row, .. } in repeats {

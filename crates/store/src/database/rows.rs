@@ -82,6 +82,13 @@ impl Store for Database {
         })
     }
 
+    fn eras(&mut self, zone: ZoneNumber) -> Result<Vec<(Tick, u64)>> {
+        let sql = "SELECT key, number FROM eras WHERE key BETWEEN $1 AND $2 ORDER BY key";
+        self.all(sql, params![key(zone, Tick(0)), key(zone, LAST_POSSIBLE)], |row| {
+            Ok((tick_of(row.get(0)?), row.get(1)?))
+        })
+    }
+
     fn save_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         self.write_checkpoint(checkpoint)
     }

@@ -1,6 +1,6 @@
 //! `truetick audit`.
 
-use super::{Data, ZONE};
+use super::Data;
 use anyhow::ensure;
 use serde_json::{Value, json};
 use truetick_store::Total;
@@ -15,7 +15,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let audit = truetick_store::audit(&mut args.data.read()?, ZONE)?;
+    let audit = truetick_store::audit(&mut args.data.read()?)?;
+    let moment = match &audit.zones[..] {
+        [only] => format!("at tick {}", only.kept.end()),
+        zones => format!("in {} zones", zones.len()),
+    };
     let totals = audit.totals.iter().map(|(good, total)| (good.to_string(), *total));
     let discrepancies: Vec<_> = audit.discrepancies.iter().map(ToString::to_string).collect();
     if args.json {
@@ -23,11 +27,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             (good, json!({ "created": created, "destroyed": destroyed, "held": held }))
         };
         let totals: Value = totals.map(row).collect();
-        let (tick, characters) = (audit.tick, audit.characters);
-        println!(
-            "{}",
-            json!({ "tick": tick, "characters": characters, "totals": totals, "discrepancies": discrepancies })
-        );
+        let (tick, characters) = (audit.zones.first().map(|it| it.kept.end()), audit.characters);
+        let mut report = json!({
+            "tick": tick, "characters": characters, "totals": totals, "discrepancies": discrepancies,
+        });
+        if audit.zones.len() > 1 {
+            let ticks = audit.zones.iter().map(|zone| (zone.id.as_str(), zone.kept.end().0));
+            report["zones"] = ticks.collect();
+        }
+        println!("{report}");
     } else {
         println!("{:<24} {:>12} {:>12} {:>12}", "", "created", "destroyed", "held");
         for (good, Total { created, destroyed, held }) in totals {
@@ -35,16 +43,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         }
         if audit.is_clean() {
             println!(
-                "The ledger agrees with the world and all {} characters at tick {}.",
-                audit.characters, audit.tick
+                "The ledger agrees with the world and all {} characters {moment}.",
+                audit.characters
             );
         }
     }
-    ensure!(
-        audit.is_clean(),
-        "the ledger does not add up at tick {}:\n{}",
-        audit.tick,
-        discrepancies.join("\n")
-    );
+    ensure!(audit.is_clean(), "the ledger does not add up {moment}:\n{}", discrepancies.join("\n"));
     Ok(())
 }

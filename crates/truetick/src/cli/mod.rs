@@ -2,6 +2,7 @@
 
 mod audit;
 mod folder;
+mod migrate;
 mod replay;
 mod serve;
 mod trace;
@@ -9,10 +10,7 @@ mod trace;
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use truetick_store::{Sqlite, ZoneNumber};
-
-/// A server runs the zone that its store was founded with.
-const ZONE: ZoneNumber = 0;
+use truetick_store::{Database, Location};
 
 /// A server for persistent online worlds. With no command, it serves the starter world.
 #[derive(Parser)]
@@ -45,6 +43,8 @@ enum Command {
         /// The folder to make
         destination: PathBuf,
     },
+    /// Copy a stopped world from its data folder to an empty PostgreSQL database
+    Migrate(Data),
 }
 
 #[derive(Args)]
@@ -57,11 +57,18 @@ struct Data {
         default_value = "./truetick-data"
     )]
     folder: PathBuf,
+    /// The PostgreSQL database that the world is stored in, instead of the folder
+    #[arg(long, env = "TRUETICK_STORE", hide_env_values = true, value_name = "postgres://…")]
+    store: Option<String>,
 }
 
 impl Data {
-    fn read(&self) -> truetick_store::Result<Sqlite> {
-        Sqlite::read(&self.folder)
+    fn location(&self) -> Location {
+        self.store.clone().map_or_else(|| Location::Folder(self.folder.clone()), Location::Postgres)
+    }
+
+    fn read(&self) -> truetick_store::Result<Database> {
+        Database::read(&self.location())
     }
 }
 
@@ -75,12 +82,8 @@ pub(crate) fn run() -> anyhow::Result<ExitCode> {
         Command::Trace(args) => trace::run(&args)?,
         Command::Audit(args) => audit::run(&args)?,
         Command::Bench(args) => crate::bench::run(args)?,
-        Command::Backup { data, destination } => {
-            Sqlite::back_up(&data.folder, &destination)?;
-            let last =
-                truetick_store::kept_ticks(&mut Sqlite::read(&destination)?, ZONE)?.into_inner().1;
-            println!("Copied the world as of tick {last} to {}", destination.display());
-        }
+        Command::Backup { data, destination } => migrate::back_up(&data, &destination)?,
+        Command::Migrate(data) => migrate::migrate(&data)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,13 +1,13 @@
 //! `truetick replay`.
 
-use super::{Data, ZONE};
+use super::Data;
+use crate::history::{ensure_kept, intents_of, state, zone_named};
 use anyhow::{Context, ensure};
-use serde_json::{Value, json};
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::Instant;
-use truetick_protocol::Hash;
-use truetick_sim::{EntityId, Input, Intent, Outcome, TICKS_PER_SECOND, Tick, Verdict, World};
+use truetick_sim::{EntityId, TICKS_PER_SECOND, Tick};
+use truetick_store::{Database, History, histories};
 
 /// Nothing disagreed, but some ticks were written under other rules.
 const UNVERIFIABLE: u8 = 3;
@@ -16,6 +16,9 @@ const UNVERIFIABLE: u8 = 3;
 pub(super) struct Args {
     #[command(flatten)]
     data: Data,
+    /// The zone to verify [default: all, or the world's first when a tick or an entity is named]
+    #[arg(long, value_name = "ID")]
+    zone: Option<String>,
     /// The first tick to verify [default: the oldest kept]
     #[arg(long, value_name = "TICK")]
     from: Option<u64>,
@@ -35,24 +38,43 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut store = args.data.read()?;
-    let kept = truetick_store::kept_ticks(&mut store, ZONE)?;
-    let from = args.at.or(args.from).map_or(*kept.start(), Tick);
-    let to = args.at.or(args.to).map_or(*kept.end(), Tick);
-    for tick in [from, to] {
-        ensure!(
-            kept.contains(&tick),
-            "tick {tick} is not kept: there are ticks {} to {}",
-            kept.start(),
-            kept.end()
-        );
+    let zones = histories(&mut store)?;
+    let named = zone_named(&zones, args.zone.as_deref())?;
+    // Each zone counts its own ticks, and numbers its own entities.
+    let is_of_one_zone =
+        args.zone.is_some() || args.entity.is_some() || args.at.or(args.from).or(args.to).is_some();
+    let mut is_whole = true;
+    for zone in if is_of_one_zone { std::slice::from_ref(named) } else { &zones } {
+        is_whole &= match zones.len() {
+            1 => run_zone(args, &mut store, zone, false)?,
+            _ => run_zone(args, &mut store, zone, true)
+                .with_context(|| format!("in zone {}", zone.id))?,
+        };
     }
+    Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::from(UNVERIFIABLE) })
+}
+
+/// Returns whether all that was asked for could be verified.
+fn run_zone(
+    args: &Args,
+    store: &mut Database,
+    zone: &History,
+    names_zone: bool,
+) -> anyhow::Result<bool> {
+    let from = args.at.or(args.from).map_or(*zone.kept.start(), Tick);
+    let to = args.at.or(args.to).map_or(*zone.kept.end(), Tick);
+    [from, to].into_iter().try_for_each(|tick| ensure_kept(zone, tick))?;
     ensure!(from <= to, "--from {from} is after --to {to}");
 
     let (mut out, mut written, began) = (std::io::stdout().lock(), Ok(()), Instant::now());
-    let replayed = truetick_store::replay(&mut store, ZONE, from..=to, |inputs, outcome| {
+    let replayed = truetick_store::replay(store, zone.number, from..=to, |inputs, outcome| {
         if let (Some(player), Ok(())) = (args.player, &written) {
-            written =
-                intents_of(player, inputs, outcome).try_for_each(|line| writeln!(out, "{line}"));
+            written = intents_of(player, inputs, outcome).try_for_each(|mut line| {
+                if names_zone {
+                    line["zone"] = zone.id.as_str().into();
+                }
+                writeln!(out, "{line}")
+            });
         }
     })?;
     written?;
@@ -63,8 +85,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let seconds = began.elapsed().as_secs_f64();
     let speed = replayed.verified as f64 / f64::from(TICKS_PER_SECOND) / seconds;
+    let label = if names_zone { format!("{}: ", zone.id) } else { String::new() };
     let verdict = format!(
-        "Ticks {from} to {to}: {} ran again and every hash agrees ({seconds:.2} s, {speed:.0} times real time)",
+        "{label}Ticks {from} to {to}: {} ran again and every hash agrees ({seconds:.2} s, {speed:.0} times real time)",
         replayed.verified
     );
     if prints_state || args.player.is_some() {
@@ -74,46 +97,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     for run in &replayed.unverifiable {
         eprintln!(
-            "Ticks {} to {} cannot be verified: other rules wrote them",
+            "{label}Ticks {} to {} cannot be verified: other rules wrote them",
             run.start(),
             run.end()
         );
     }
-    let is_whole = replayed.unverifiable.is_empty() && (replayed.world.is_some() || !prints_state);
-    Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::from(UNVERIFIABLE) })
-}
-
-fn intents_of<'a>(
-    player: EntityId,
-    inputs: &'a [Input],
-    outcome: &'a Outcome,
-) -> impl Iterator<Item = Value> + 'a {
-    let line = |(intent, verdict): (&Intent, &Verdict)| {
-        json!({
-            "tick": outcome.tick,
-            "logicalIndex": verdict.answer.stamp.index,
-            "position": verdict.position,
-            "action": intent.action,
-            "success": verdict.answer.refusal.is_none(),
-            "reason": verdict.answer.refusal.as_ref().map(|refusal| refusal.code()),
-            "repeated": verdict.repeated,
-        })
-    };
-    let judged = inputs.iter().filter_map(Input::intent).zip(&outcome.verdicts);
-    judged.filter(move |(intent, _)| intent.actor == player).map(line)
-}
-
-fn state(world: &World, only: Option<EntityId>) -> anyhow::Result<Value> {
-    let head = world.head();
-    let mut state = json!({ "zone": head.zone, "tick": head.tick, "stateHash": Hash(head.hash) });
-    if let Some(id) = only {
-        let entity = world
-            .entity(id)
-            .with_context(|| format!("{id} is not in the world at tick {}", head.tick))?;
-        (state["id"], state["entity"]) = (json!(id), json!(entity));
-    } else {
-        state["entities"] =
-            world.entities().map(|(id, entity)| (id.to_string(), json!(entity))).collect();
-    }
-    Ok(state)
+    Ok(replayed.unverifiable.is_empty() && (replayed.world.is_some() || !prints_state))
 }

@@ -41,6 +41,7 @@ pub(super) fn roots_in(file: &str) -> Result<Roots> {
 }
 
 pub(super) fn connector(trust: Trust) -> Result<MakeRustlsConnect> {
+    #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let mut anchors = RootCertStore::empty();
     if let Trust::Issuer(roots) | Trust::Host(roots) = &trust {

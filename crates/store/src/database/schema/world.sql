@@ -22,6 +22,12 @@ CREATE TABLE ticks (
     inputs BLOB NOT NULL
 ) STRICT;
 
+-- The ticks at which characters arrived. Their numbers put the histories of zones in one order.
+CREATE TABLE eras (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    key INTEGER NOT NULL UNIQUE
+) STRICT;
+
 CREATE TABLE checkpoints (
     zone INTEGER NOT NULL,
     tick INTEGER NOT NULL,

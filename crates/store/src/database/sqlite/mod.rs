@@ -148,6 +148,10 @@ impl Sqlite {
     }
 
     pub(super) fn read(folder: &Path) -> Result<Self> {
+        // It would become a folder, with the password in its name.
+        if folder.to_string_lossy().contains("://") {
+            return Err(Error::Refused("--data takes a folder: give a URL to --store".into()));
+        }
         let (path, no_world) =
             (folder.join(DATABASE_FILE), || Error::NoWorld(folder.display().to_string()));
         if !path.is_file() {

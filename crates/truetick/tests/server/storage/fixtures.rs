@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use truetick_client::Options;
 use truetick_sim::{EntityId, RULES_VERSION};
-use truetick_store::{DATABASE_FILE, Sqlite, recover};
+use truetick_store::{DATABASE_FILE, Database, recover};
 
 const WRITE_FIXTURE: &str = "cargo run -p truetick-simulator -- fixture";
 
@@ -63,7 +63,7 @@ fn assert_serves(mut server: Server, fixture: &Path) {
     assert_eq!(audit(&server)["tick"], expected["tick"]);
 
     let saved =
-        recover(&mut Sqlite::read(&server.path("data")).unwrap(), 0).unwrap().unwrap().saved;
+        recover(&mut Database::read(&location(&server)).unwrap(), 0).unwrap().unwrap().saved;
     assert_eq!(format!("{:#018x}", saved.head.hash), expected["stateHash"]);
     for (id, held) in expected["pilesAndShops"].as_object().unwrap() {
         let id: EntityId = id.parse().unwrap();

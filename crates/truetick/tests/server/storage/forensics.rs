@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use truetick_client::protocol::{Confirmation, SubAction};
 use truetick_client::{Client, Options};
 use truetick_sim::Tick;
-use truetick_store::{DATABASE_FILE, Sqlite, encode_tick, recover, replay};
+use truetick_store::{DATABASE_FILE, Database, encode_tick, recover, replay};
 
 fn market_with_two() -> (Server, Client, Client) {
     let server = Server::world(MARKET).flags(&["--checkpoint-seconds", "1"]).start();
@@ -67,11 +67,12 @@ fn replay_names_the_first_tick_that_differs() {
     server.stop(Signal::TERM);
 
     // Both purchases lose their inputs, under checksums that are right.
-    let (mut store, mut forged) = (Sqlite::read(&server.path("data")).unwrap(), Vec::new());
+    let (mut store, mut forged) = (Database::read(&location(&server)).unwrap(), Vec::new());
     let head = recover(&mut store, 0).unwrap().unwrap().saved.head;
     replay(&mut store, 0, Tick(1)..=head.tick, |_, outcome| {
-        forged
-            .extend(ticks.contains(&outcome.tick.0).then(|| encode_tick(&head, &[], outcome).row));
+        forged.extend(
+            ticks.contains(&outcome.tick.0).then(|| encode_tick(&head, 0, &[], outcome).row),
+        );
     })
     .unwrap();
     for row in forged {

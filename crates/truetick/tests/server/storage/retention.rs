@@ -7,7 +7,8 @@ use serde_json::json;
 use truetick_client::Options;
 use truetick_sim::Secret;
 use truetick_store::{
-    DATABASE_FILE, Retention, Sqlite, Store, encode_checkpoint, encode_tick, prune, start,
+    DATABASE_FILE, Database, FIRST_EPOCH, Retention, Sharing, Store, encode_checkpoint,
+    encode_tick, prune, start,
 };
 
 #[test]
@@ -36,14 +37,16 @@ fn the_folder_stops_growing_at_its_limit() {
     const LIMIT: Retention = Retention { max_bytes: 100_000, max_age_seconds: u64::MAX };
     let server = Server::world(MARKET);
     let content = truetick_content::load_dir(&server.path("world")).unwrap().content;
-    let mut store = Sqlite::open(&server.path("data"), Secret::from_seed(1)).unwrap();
+    let mut store =
+        Database::open(&location(&server), Secret::from_seed(1), Sharing::Alone).unwrap();
     let (mut world, _) = start(&mut store, &content, 0).unwrap();
     let mut bytes_after = |checkpoints| {
         for _ in 0..checkpoints {
-            let step = |_| encode_tick(&world.head().clone(), &[], &world.step(&[]));
+            let step = |_| encode_tick(&world.head().clone(), FIRST_EPOCH, &[], &world.step(&[]));
             store.commit(&(0..300).map(step).collect::<Vec<_>>()).unwrap();
-            store.save_checkpoint(&encode_checkpoint(&world.save(), &content, 0).unwrap()).unwrap();
-            prune(&mut store, 0, LIMIT, 0).unwrap();
+            let checkpoint = encode_checkpoint(&world.save(), FIRST_EPOCH, &content, 0).unwrap();
+            store.save_checkpoint(&checkpoint).unwrap();
+            prune(&mut store, LIMIT, 0).unwrap();
             store.tidy().unwrap();
         }
         [DATABASE_FILE, LOG_FILE].map(|name| file(&server, name).metadata().unwrap().len())

@@ -7,7 +7,10 @@ use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
 use truetick_sim::Secret;
-use truetick_store::{DATABASE_FILE, Sqlite, Store, encode_checkpoint, encode_tick, start};
+use truetick_store::{
+    DATABASE_FILE, Database, FIRST_EPOCH, Location, Sharing, Store, encode_checkpoint, encode_tick,
+    start,
+};
 
 pub(super) const LOG_FILE: &str = "world.sqlite-wal";
 
@@ -57,6 +60,10 @@ pub(super) fn file(server: &Server, name: &str) -> PathBuf {
     server.path("data").join(name)
 }
 
+pub(super) fn location(server: &Server) -> Location {
+    Location::Folder(server.path("data"))
+}
+
 pub(super) fn database(server: &Server) -> Connection {
     Connection::open(file(server, DATABASE_FILE)).unwrap()
 }
@@ -82,14 +89,16 @@ pub(super) fn age_rules(server: &Server) {
 pub(super) fn make_past(server: &Server, ticks: u64, checkpoint_ticks: u64) {
     let content = truetick_content::load_dir(&server.path("world")).unwrap().content;
     let (scratch, secret) = (tempfile::tempdir().unwrap(), Secret::from_seed(1));
-    let mut store = Sqlite::open(scratch.path(), secret).unwrap();
+    let mut store =
+        Database::open(&Location::Folder(scratch.path().into()), secret, Sharing::Alone).unwrap();
     let (mut world, _) = start(&mut store, &content, 0).unwrap();
     store.tidy().unwrap();
     for tick in 1..=ticks {
         let head = world.head().clone();
-        store.commit(&[encode_tick(&head, &[], &world.step(&[]))]).unwrap();
+        store.commit(&[encode_tick(&head, FIRST_EPOCH, &[], &world.step(&[]))]).unwrap();
         if tick % checkpoint_ticks == 0 {
-            store.save_checkpoint(&encode_checkpoint(&world.save(), &content, 0).unwrap()).unwrap();
+            let checkpoint = encode_checkpoint(&world.save(), FIRST_EPOCH, &content, 0).unwrap();
+            store.save_checkpoint(&checkpoint).unwrap();
         }
     }
     fs::create_dir_all(server.path("data")).unwrap();

@@ -1,29 +1,7 @@
-//! The storage contract, held against SQLite and against the simulator's store alike.
+//! Rows and bytes.
 
-use truetick_sim::{EntityId, Good, Secret, Tick};
-use truetick_simulator::Disk;
-use truetick_store::*;
-
-const SECRET: Secret = Secret([7; 32]);
-
-macro_rules! on_every_store {
-    ($($name:ident,)*) => {
-        mod memory {$(
-            #[test]
-            fn $name() {
-                super::$name(&mut super::Disk::new(super::SECRET));
-            }
-        )*}
-
-        mod sqlite {$(
-            #[test]
-            fn $name() {
-                let folder = tempfile::tempdir().unwrap();
-                super::$name(&mut super::Sqlite::open(folder.path(), super::SECRET).unwrap());
-            }
-        )*}
-    };
-}
+use crate::*;
+use truetick_sim::Good;
 
 on_every_store! {
     a_new_store_has_only_its_secret,
@@ -34,43 +12,10 @@ on_every_store! {
     checkpoints_are_listed_in_order_and_replaced,
     dropping_history_twice_adds_its_balances_once,
     tokens_expire_unless_they_are_used,
-}
-
-fn tick(number: u64) -> Commit {
-    let bytes = |kind| vec![kind, number as u8];
-    let row = TickRow {
-        tick: Tick(number),
-        hash: u64::MAX - number,
-        rules: 1,
-        chain: 2,
-        checksum: u64::MAX / number,
-        news: bytes(1),
-        transfers: bytes(2),
-        images: bytes(3),
-        inputs: bytes(4),
-    };
-    Commit { zone: 0, row, arrivals: Vec::new(), departures: Vec::new() }
-}
-
-fn checkpoint(tick: u64, chain: u32, state: &[u8]) -> Checkpoint {
-    let info = CheckpointInfo {
-        zone: 0,
-        tick: Tick(tick),
-        chain,
-        rules: 1,
-        content_hash: u64::MAX,
-        saved_at: 9,
-    };
-    Checkpoint { info, state: state.into(), content: b"content".into() }
-}
-
-fn guest(store: &mut impl Store, token: u8) -> EntityId {
-    let admission = Admission::NewGuest { token_hash: [token; 32], name: format!("Guest {token}") };
-    store.admit(&[admission], 0, 100).unwrap().remove(0).unwrap().player
-}
-
-fn whereabouts(store: &mut impl Store, id: EntityId) -> Whereabouts {
-    store.characters(id, 1).unwrap().remove(0).1
+    a_claim_wins_only_with_the_current_epoch,
+    another_epoch_writes_nothing,
+    one_zones_error_holds_up_no_other,
+    eras_rise_across_zones,
 }
 
 fn listed(store: &mut impl Store) -> Vec<(u64, u32)> {
@@ -81,11 +26,13 @@ fn a_new_store_has_only_its_secret(store: &mut impl Store) {
     assert!(store.secret().unwrap() == SECRET);
     assert_eq!(store.last_tick(0).unwrap(), Tick(0));
     assert_eq!(store.characters(EntityId::player(1), 9).unwrap(), []);
-    assert!(matches!(store.checkpoint(checkpoint(0, 0, b"").info), Err(Error::Damaged(_))));
+    assert_eq!(store.zones().unwrap(), []);
+    assert_eq!(store.checkpoint_state(checkpoint(0, 0, b"").info).unwrap(), None);
     assert!(recover(store, 0).unwrap().is_none());
 }
 
 fn ticks_come_back_in_order_and_by_zone(store: &mut impl Store) {
+    claim_zones(store);
     store.commit(&[tick(1), Commit { zone: 1, ..tick(1) }, tick(2), tick(3), tick(4)]).unwrap();
     assert_eq!([0, 1, 2].map(|zone| store.last_tick(zone).unwrap().0), [4, 1, 0]);
     assert_eq!(store.ticks(0, Tick(2), 2).unwrap(), [tick(2).row, tick(3).row]);
@@ -94,6 +41,7 @@ fn ticks_come_back_in_order_and_by_zone(store: &mut impl Store) {
 }
 
 fn a_commit_sent_again_is_skipped_whole(store: &mut impl Store) {
+    claim_zones(store);
     let ada = guest(store, 1);
     let arrival = Commit { arrivals: vec![ada], ..tick(1) };
     let departure = Commit { departures: vec![(ada, vec![5])], ..tick(2) };
@@ -104,6 +52,7 @@ fn a_commit_sent_again_is_skipped_whole(store: &mut impl Store) {
 }
 
 fn a_gap_or_another_hash_is_refused_with_its_whole_batch(store: &mut impl Store) {
+    claim_zones(store);
     let ada = guest(store, 1);
     store.commit(&[tick(1)]).unwrap();
     let with_gap = [Commit { arrivals: vec![ada], ..tick(2) }, tick(4)];
@@ -116,6 +65,7 @@ fn a_gap_or_another_hash_is_refused_with_its_whole_batch(store: &mut impl Store)
 }
 
 fn a_character_moves_between_the_zone_and_its_row(store: &mut impl Store) {
+    claim_zones(store);
     let [ada, bob] = [1, 2].map(|token| guest(store, token));
     let arrives = |id, number| [Commit { arrivals: vec![id], ..tick(number) }];
     let departs = |id, number| [Commit { departures: vec![(id, vec![5])], ..tick(number) }];
@@ -131,18 +81,25 @@ fn a_character_moves_between_the_zone_and_its_row(store: &mut impl Store) {
 }
 
 fn checkpoints_are_listed_in_order_and_replaced(store: &mut impl Store) {
+    claim_zones(store);
     store.commit(&[tick(1), tick(2)]).unwrap();
     for (tick, chain, state) in [(0, 0, b"a"), (2, 0, b"b"), (2, 1, b"c"), (2, 0, b"d")] {
         store.save_checkpoint(&checkpoint(tick, chain, state)).unwrap();
     }
     assert_eq!(listed(store), [(0, 0), (2, 0), (2, 1)]);
     let replaced = checkpoint(2, 0, b"d");
-    assert_eq!(store.checkpoint(replaced.info).unwrap(), replaced);
+    assert_eq!(store.checkpoint_state(replaced.info).unwrap(), Some(replaced.state));
     let bytes: Vec<_> = store.checkpoints(0).unwrap().iter().map(|(_, bytes)| *bytes).collect();
     assert!(matches!(bytes[..], [1, (17..), 1]), "only the second has ticks to count: {bytes:?}");
+    let footprints = [
+        Footprint { zone: 0, bytes: bytes.iter().sum(), checkpoints: 3, second_saved_at: Some(9) },
+        Footprint { zone: 1, bytes: 0, checkpoints: 0, second_saved_at: None },
+    ];
+    assert_eq!(store.footprints().unwrap(), footprints);
 }
 
 fn dropping_history_twice_adds_its_balances_once(store: &mut impl Store) {
+    claim_zones(store);
     store.commit(&[tick(1), tick(2), tick(3)]).unwrap();
     let [_, middle, newest] = [0, 2, 3].map(|tick| {
         let checkpoint = checkpoint(tick, 0, b"state");
@@ -160,7 +117,7 @@ fn dropping_history_twice_adds_its_balances_once(store: &mut impl Store) {
 
     store.drop_history(newest, &[wood(-3), gold(2)]).unwrap();
     assert_eq!(store.opening_balances(0).unwrap(), [gold(7)]);
-    assert_eq!(store.checkpoint(newest).unwrap().content, b"content");
+    assert_eq!(store.checkpoint_content(newest).unwrap().unwrap(), b"content");
     assert_eq!(store.last_tick(0).unwrap(), Tick(3));
     store.commit(&[tick(4)]).unwrap();
 }
@@ -173,4 +130,65 @@ fn tokens_expire_unless_they_are_used(store: &mut impl Store) {
     let only_ada = [Some(Admitted { player: ada, name: "Guest 1".into() }), None];
     assert_eq!(store.admit(&[first.clone(), unknown], 99, 200).unwrap(), only_ada);
     assert_eq!(store.admit(&[first, second], 100, 300).unwrap(), only_ada);
+}
+
+fn a_claim_wins_only_with_the_current_epoch(store: &mut impl Store) {
+    let row = |number, id: &str, owner, epoch| ZoneRow { number, id: id.into(), owner, epoch };
+    let mut claim = |id: &str, seen, owner| store.claim(&id.into(), seen, owner).unwrap();
+    let node = Some(u64::MAX >> 1);
+    assert_eq!(claim("field", 1, node), None);
+    assert_eq!(claim("field", 0, node), Some(row(0, "field", node, 1)));
+    assert_eq!(claim("field", 0, Some(2)), None);
+    assert_eq!(claim("cave", 0, Some(2)), Some(row(1, "cave", Some(2), 1)));
+    assert_eq!(claim("field", 1, None), Some(row(0, "field", None, 2)));
+    assert_eq!([1, 3].map(|seen| claim("field", seen, node)), [None, None]);
+    assert_eq!(store.zones().unwrap(), [row(0, "field", None, 2), row(1, "cave", Some(2), 1)]);
+}
+
+fn another_epoch_writes_nothing(store: &mut impl Store) {
+    claim_zones(store);
+    store.claim(&"field".into(), FIRST_EPOCH, Some(2)).unwrap().unwrap();
+    let of = |zone, epoch| Commit { zone, epoch, ..tick(1) };
+    for (zone, epoch) in [(0, 1), (0, 3), (2, 1)] {
+        let refused = store.commit(&[of(1, 1), of(zone, epoch)]);
+        assert!(matches!(refused, Err(Error::Deposed(it)) if it == zone), "{refused:?}");
+    }
+    assert!(matches!(store.save_checkpoint(&checkpoint(0, 0, b"")), Err(Error::Deposed(0))));
+    assert_eq!([0, 1].map(|zone| store.last_tick(zone).unwrap()), [Tick(0); 2]);
+    assert_eq!(listed(store), []);
+    store.commit(&[of(1, 1), of(0, 2)]).unwrap();
+}
+
+fn one_zones_error_holds_up_no_other(store: &mut impl Store) {
+    claim_zones(store);
+    let ada = guest(store, 1);
+    let [mut field, mut cave] = [(); 2].map(|()| Writer::default());
+    let mut flush = |store: &mut _, in_field, in_cave| {
+        field.push([in_field], []);
+        cave.push([Commit { zone: 1, ..in_cave }], [ada]);
+        let flushed = flush_together(&mut [&mut field, &mut cave], store);
+        let [first, second] = flushed.try_into().unwrap();
+        assert_eq!(field.is_idle(), first.is_ok(), "what failed is kept");
+        let Flushed { committed, mut loaded } = second.unwrap();
+        (first.map(|it| it.committed), committed.unwrap().0, loaded.remove(0).1.unwrap())
+    };
+    let both = flush(store, tick(1), tick(1));
+    assert!(matches!(both, (Ok(Some(Tick(1))), 1, Found::New)), "{both:?}");
+    store.claim(&"field".into(), FIRST_EPOCH, None).unwrap().unwrap();
+    let one = flush(store, tick(2), Commit { arrivals: vec![ada], ..tick(2) });
+    assert!(matches!(one, (Err(Error::Deposed(0)), 2, Found::InZone(1))), "{one:?}");
+}
+
+fn eras_rise_across_zones(store: &mut impl Store) {
+    claim_zones(store);
+    let ada = guest(store, 1);
+    let visit = |zone, number| Commit {
+        zone,
+        arrivals: vec![ada],
+        departures: vec![(ada, vec![5])],
+        ..tick(number)
+    };
+    store.commit(&[visit(1, 1), tick(1), visit(0, 2), visit(1, 2)]).unwrap();
+    assert_eq!(store.eras(0).unwrap(), [(Tick(2), 2)]);
+    assert_eq!(store.eras(1).unwrap(), [(Tick(1), 1), (Tick(2), 3)]);
 }
