@@ -55,7 +55,10 @@ pub(super) fn study(map: &Map, known: &Content) -> Dialect {
     }
     let wanted = spawns.iter().filter_map(|spawn| definition(spawn, creature_property, known));
     let definitions = BTreeMap::from_iter(wanted).into_iter();
-    Dialect { settings, definitions: definitions.map(|(head, body)| head + body.as_str()).collect() }
+    Dialect {
+        settings,
+        definitions: definitions.map(|(head, body)| head + body.as_str()).collect(),
+    }
 }
 
 /// A table's header and its keys, if the spawn names something new that can be an id.

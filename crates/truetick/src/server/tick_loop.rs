@@ -229,7 +229,11 @@ impl TickLoop {
         }
         metrics.script_hooks.inc_by(stepped.outcome.script_calls.into());
         for line in &stepped.outcome.script_log {
-            if line.is_error { tracing::error!("{}", line.text) } else { tracing::info!("{}", line.text) }
+            if line.is_error {
+                tracing::error!("{}", line.text)
+            } else {
+                tracing::info!("{}", line.text)
+            }
         }
         metrics.sent_bytes.inc_by(traffic.bytes);
         metrics.views.inc_by(traffic.views);

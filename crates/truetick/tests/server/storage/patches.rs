@@ -249,7 +249,7 @@ fn a_reload_amid_casts_may_remove_the_skill_and_a_running_effect() {
     let server = serve(&(MARKET.replace("[player]", "[player]\nskills = ['dash']") + skill));
     let mut ada = server.join(Options::new());
     let dash = || Action::UseSkill(UseSkill { skill_id: "dash".into(), ..UseSkill::default() });
-    let walking = ada.view().own().stats.clone();
+    let walking = ada.view().own().stats;
     succeed(&mut ada, |_| dash());
     assert_eq!(ada.me().unwrap().traits.effects, Some(vec!["rush".into()]));
     assert_ne!(ada.view().own().stats, walking);
