@@ -51,6 +51,8 @@ pub enum Event {
     QuestCompleted { quest_id: String },
     /// A trade with another player is over, or an invitation to one was declined. Private.
     TradeEnded { partner_id: String, reason: String },
+    /// A moderator speaks to everyone.
+    Announcement { message: String },
     /// An event from a later version.
     #[serde(untagged)]
     #[schemars(skip)]

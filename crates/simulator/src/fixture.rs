@@ -10,7 +10,9 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 use truetick_sim::{Detail, Family, Good, Player, Saved};
-use truetick_store::{Database, Location, Retention, Sharing, Store, Whereabouts, decode_character};
+use truetick_store::{
+    Database, Location, Retention, Sharing, Store, Whereabouts, decode_character,
+};
 
 const SEED: u64 = 1;
 const BOTS: usize = 4;

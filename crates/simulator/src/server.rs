@@ -189,7 +189,12 @@ impl Server {
     fn keep(&mut self, disk: &mut Disk, now_ms: u64) -> Checked {
         if let Some((saved, content)) = self.for_keeper.take() {
             let now = now_ms / 1000;
-            unless_unavailable(disk.save_checkpoint(&encode_checkpoint(&saved, FIRST_EPOCH, &content, now)?))?;
+            unless_unavailable(disk.save_checkpoint(&encode_checkpoint(
+                &saved,
+                FIRST_EPOCH,
+                &content,
+                now,
+            )?))?;
             unless_unavailable(prune(disk, self.settings.retention, now))?;
         }
         Ok(())

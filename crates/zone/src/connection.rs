@@ -211,7 +211,8 @@ impl<L: Link> Connection<L> {
             return self.replies.extend(events.take(MAX_TOLD));
         };
         if !std::mem::replace(&mut self.has_begun, true) {
-            (self.surely_shown, self.passport.astray_since_ms) = (Some(Tick(stage.head.tick)), None);
+            (self.surely_shown, self.passport.astray_since_ms) =
+                (Some(Tick(stage.head.tick)), None);
         }
         if !std::mem::replace(&mut self.passport.is_welcomed, true) {
             let payload = self.welcome(stage, stage.actor(me).shown.name());

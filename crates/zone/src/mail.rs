@@ -69,7 +69,11 @@ impl<L: Link> Mail<'_, L> {
         }
     }
 
-    pub(crate) fn tell_chats(&mut self, stage: &mut Stage, chats: impl Iterator<Item = (EntityId, String)>) {
+    pub(crate) fn tell_chats(
+        &mut self,
+        stage: &mut Stage,
+        chats: impl Iterator<Item = (EntityId, String)>,
+    ) {
         for (player, message) in chats {
             let Some(slot) = stage.slot(player) else { continue };
             let (player_id, name) = (player.to_string(), stage.actor(slot).shown.name().into());

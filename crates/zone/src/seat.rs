@@ -7,7 +7,9 @@ use crate::link::{Link, MAX_FRAMES_PER_TICK};
 use crate::traveller::{Luggage, Traveller};
 use crate::zone::Coming;
 use std::collections::VecDeque;
-use truetick_protocol::{self as wire, Chat, ClientMessage, ErrorCode, Fault, ServerMessage, close};
+use truetick_protocol::{
+    self as wire, Chat, ClientMessage, ErrorCode, Fault, ServerMessage, close,
+};
 use truetick_sim::{Action, Character, Command, EntityId, Input, Intent, World, ZoneId};
 
 /// By then an abandoned budget is as full as a new one.

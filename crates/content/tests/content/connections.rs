@@ -80,7 +80,9 @@ fn a_new_world_brings_the_maps_beside_it_that_its_portals_reach() {
         let portal = |(x, to): (usize, &&str)| {
             let property = format!("<property name='zone' value='{to}'/>");
             let x = x * 16;
-            format!("<object type='portal' x='{x}' y='8'><properties>{property}</properties></object>")
+            format!(
+                "<object type='portal' x='{x}' y='8'><properties>{property}</properties></object>"
+            )
         };
         let portals: String = destinations.iter().enumerate().map(portal).collect();
         tmx(8, 8, &format!("<objectgroup>{portals}</objectgroup>"))

@@ -17,8 +17,12 @@ fn giving_and_taking_go_through_the_ledger_and_reach_what_is_worn() {
     let ada = game.join();
     game.step(&[give(ada, "plate", 2)]);
     game.act(ada, handle("plate", Handling::Equip)).unwrap();
-    let orders =
-        [give(ada, "gold", 50), take(ada, "gold", 120), give(ada, "wood", 11), take(ada, "plate", 2)];
+    let orders = [
+        give(ada, "gold", 50),
+        take(ada, "gold", 120),
+        give(ada, "wood", 11),
+        take(ada, "plate", 2),
+    ];
     let outcome = game.step(&orders);
     assert_eq!(outcome.commands, [Ok(()); 4]);
     assert!(outcome.ledger.transfers.iter().all(|it| it.cause == Cause::Moderated));

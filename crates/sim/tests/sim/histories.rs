@@ -203,22 +203,32 @@ fn the_histories_end_trades_in_many_ways_and_pass_characters_through_in_one_tick
     };
     let endings: BTreeSet<_> = outcomes().flat_map(|it| &it.events).filter_map(ending).collect();
     assert_eq!(endings.len(), 7, "all but a time-out: {endings:?}");
-    let passes = |ledger: &Ledger| ledger.departures.iter().any(|it| ledger.arrivals.contains(&it.id));
+    let passes =
+        |ledger: &Ledger| ledger.departures.iter().any(|it| ledger.arrivals.contains(&it.id));
     assert!(outcomes().any(|it| passes(&it.ledger)));
 }
 
 #[test]
 fn both_sides_always_see_the_same_trade_and_hold_what_they_offer() {
     for (seed, frame) in frames() {
-        let players = frame.saved.entities.iter().filter_map(|(id, it)| Some((*id, it.detail.player()?)));
+        let players =
+            frame.saved.entities.iter().filter_map(|(id, it)| Some((*id, it.detail.player()?)));
         let players = BTreeMap::from_iter(players);
         for (id, Player { trading, bag, gold, .. }) in &players {
-            let Some(Trade { partner, mine, theirs, .. }) = trading.open.as_deref() else { continue };
+            let Some(Trade { partner, mine, theirs, .. }) = trading.open.as_deref() else {
+                continue;
+            };
             let other = &players[partner].trading;
             let copy = other.open.as_deref().unwrap();
-            assert_eq!((copy.partner, &copy.mine, &copy.theirs), (*id, theirs, mine), "seed {seed}");
+            assert_eq!(
+                (copy.partner, &copy.mine, &copy.theirs),
+                (*id, theirs, mine),
+                "seed {seed}"
+            );
             assert_eq!(other.revision, trading.revision, "seed {seed}");
-            let is_held = |it: &Offered| bag.values().any(|own| *own == it.stack && it.quantity <= own.quantity);
+            let is_held = |it: &Offered| {
+                bag.values().any(|own| *own == it.stack && it.quantity <= own.quantity)
+            };
             assert!(mine.gold <= *gold && mine.stacks.iter().all(is_held), "seed {seed}");
         }
     }

@@ -30,7 +30,8 @@ pub(crate) fn add_cave(mut content: Content, mouth: Pos) -> Content {
 }
 
 fn cave_of(game: &Game) -> World {
-    World::restore(Saved::empty("cave".into(), 2), game.world.content().clone(), game.secret).unwrap()
+    World::restore(Saved::empty("cave".into(), 2), game.world.content().clone(), game.secret)
+        .unwrap()
 }
 
 fn walk_out(game: &mut Game, id: EntityId, toward: Pos) -> Input {
@@ -60,7 +61,10 @@ fn a_walker_leaves_in_the_tick_of_stepping_in_with_all_that_it_has() {
     let verdict = cave.step(&[Input::Arrive(Box::new(character.clone())), sprint]).verdicts[0];
     assert_eq!((verdict.repeated, verdict.answer), (true, answer));
     let Player { fighter, bag: carried, .. } = cave.player(ada).unwrap();
-    assert_eq!((fighter.cooldowns["sprint"], fighter.effects["haste"].until), (Tick(600), Tick(540)));
+    assert_eq!(
+        (fighter.cooldowns["sprint"], fighter.effects["haste"].until),
+        (Tick(600), Tick(540))
+    );
     assert_eq!(*carried, bag);
 }
 
@@ -121,7 +125,8 @@ fn nothing_of_the_old_zone_is_taken_for_a_thing_of_the_new() {
     let mut cave = cave_of(&game);
     cave.step(&[walk_out(&mut game, ada, at(12, 10))]);
 
-    let (Player { choices, notes, .. }, nobody) = (cave.player(ada).unwrap(), EntityId::LEFT_BEHIND);
+    let (Player { choices, notes, .. }, nobody) =
+        (cave.player(ada).unwrap(), EntityId::LEFT_BEHIND);
     let who = Value::List(vec![Value::Entity(nobody), Value::Entity(ada)]);
     assert_eq!(notes.variables["met"], Value::Map([("who".into(), who)].into()));
     assert_eq!((choices, &notes.timers["recall"].data), (&None, &Value::Entity(nobody)));
@@ -205,10 +210,12 @@ fn a_zone_has_timers_exactly_until_nothing_more_would_happen() {
 fn a_world_that_declares_the_planted_panic_can_set_it_off() {
     let mut plain = Game::new(&[]);
     let (ada, wish) = (plain.join(), custom("planted-panic", &[]));
-    let refusal = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| plain.act(ada, wish.clone())));
+    let refusal =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| plain.act(ada, wish.clone())));
     assert_eq!(refusal.ok(), Some(Err(Refusal::UnknownIntent)));
     let script = ("scripts/a.rhai", "fn intent_planted_panic(player, arguments) {}");
-    let mut game = Game::of(load_with(&[], &[script, ("content/a.toml", "[intents.planted-panic]")]));
+    let mut game =
+        Game::of(load_with(&[], &[script, ("content/a.toml", "[intents.planted-panic]")]));
     let ada = game.join();
     game.act(ada, wish).unwrap();
 }

@@ -2,13 +2,16 @@
 //!
 //! A new kind of row is a file in `schema/`, and a module with an `impl Database` over `sql.rs`.
 
+pub mod accounts;
 mod checkpoints;
 mod cluster;
 mod copy;
 mod journal;
+pub mod moderation;
 mod postgres;
 mod rows;
 mod schema;
+pub mod society;
 mod sql;
 mod sqlite;
 mod value;

@@ -1,10 +1,12 @@
 //! The command line.
 
+mod admin;
 mod audit;
 mod folder;
 mod migrate;
 mod replay;
 mod serve;
+mod token;
 mod trace;
 
 use clap::{Args, Parser, Subcommand};
@@ -45,6 +47,10 @@ enum Command {
     },
     /// Copy a stopped world from its data folder to an empty PostgreSQL database
     Migrate(Data),
+    /// Mint a JWT with TRUETICK_JWT_SECRET, for development
+    Token(token::Args),
+    /// Moderate a running server
+    Admin(admin::Args),
 }
 
 #[derive(Args)]
@@ -83,6 +89,8 @@ pub(crate) fn run() -> anyhow::Result<ExitCode> {
         Command::Audit(args) => audit::run(&args)?,
         Command::Bench(args) => crate::bench::run(args)?,
         Command::Backup { data, destination } => migrate::back_up(&data, &destination)?,
+        Command::Token(args) => token::run(args)?,
+        Command::Admin(args) => admin::run(args)?,
         Command::Migrate(data) => migrate::migrate(&data)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -1,6 +1,7 @@
 //! Acts on what zones report and cannot decide alone.
 
 use super::node::Node;
+use super::{moderation, society};
 use std::sync::Arc;
 use tokio::sync::mpsc::Receiver;
 use truetick_zone::Happening;
@@ -11,7 +12,8 @@ const MAX_AT_A_TIME: usize = 256;
 pub(super) async fn run(node: Arc<Node>, mut happenings: Receiver<Happening>) {
     let mut batch = Vec::new();
     while happenings.recv_many(&mut batch, MAX_AT_A_TIME).await > 0 {
-        let _ = &node;
+        moderation::hear(&node, &batch).await;
+        society::hear(&node, &batch).await;
         batch.clear();
     }
 }

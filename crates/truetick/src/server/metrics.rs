@@ -70,7 +70,12 @@ impl Metrics {
             relayed: add(all, "relayed", "Sockets relayed to other nodes", Gauge::default()),
             travellers: add(all, "travellers", "Sockets between zones", Gauge::default()),
             zones: add(all, "zones", "Zones that are awake on this node", Gauge::default()),
-            zone_failures: add(all, "zone_failures", "Zones that panicked or failed", Counter::default()),
+            zone_failures: add(
+                all,
+                "zone_failures",
+                "Zones that panicked or failed",
+                Counter::default(),
+            ),
             spectators: add(all, "spectators", "Connected to the Life stream", Gauge::default()),
             ticks: add(all, "ticks", "Ticks published", Counter::default()),
             intents: add(all, "intents", "Intents that reached a tick", Counter::default()),
@@ -91,7 +96,12 @@ impl Metrics {
                 "A tick's work, sockets included, less the wait for the disk",
                 seconds(),
             ),
-            phase_seconds: add(all, "phase_seconds", "The parts of tick_seconds", Family::new_with_constructor(seconds)),
+            phase_seconds: add(
+                all,
+                "phase_seconds",
+                "The parts of tick_seconds",
+                Family::new_with_constructor(seconds),
+            ),
             commit_seconds: add(all, "commit_seconds", "The wait for the disk", seconds()),
             registry,
         }

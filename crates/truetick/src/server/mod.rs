@@ -17,9 +17,11 @@ mod happenings;
 mod http;
 pub(crate) mod life;
 mod metrics;
+mod moderation;
 mod node;
 mod opening;
 mod patching;
+mod society;
 mod socket;
 mod status;
 mod system;
@@ -68,7 +70,8 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
     let (id, secret) = (u64::from_le_bytes(random_bytes()?) >> 1, store.secret()?);
     let connect = |urls: &String| cluster::Bus::connect(urls, id, secret);
     let (bus, deliveries) = settings.nats.as_ref().map(connect).transpose()?.unzip();
-    let opening::Opened { store, pack, prepared } = opening::open_world(&settings, store, pack, id)?;
+    let opening::Opened { store, pack, prepared } =
+        opening::open_world(&settings, store, pack, id)?;
 
     let (happenings, happened) = tokio::sync::mpsc::channel(happenings::MAX_WAITING);
     let parts = node::Parts {
@@ -86,7 +89,8 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
     runtime.spawn(happenings::run(node.clone(), happened));
     let (life_listener, life_address) = life.unzip();
     life_listener.map(|listener| life::serve(listener, node.clone())).transpose()?;
-    let reloader = node.settings.world.clone().map(|folder| patching::Reloader { folder, node: node.clone() });
+    let reloader =
+        node.settings.world.clone().map(|folder| patching::Reloader { folder, node: node.clone() });
     let reloads = reloader.map(|reloader| reloader.start(node.settings.watch)).transpose()?;
     let app = http::App::new(node.clone(), life_address.map(|address| address.port()), reloads);
 
@@ -123,7 +127,9 @@ async fn stop(node: Arc<Node>, threads: node::Threads) -> anyhow::Result<()> {
     stopped
 }
 
-fn listen_for_spectators(settings: &life::Settings) -> anyhow::Result<Option<(TcpListener, SocketAddr)>> {
+fn listen_for_spectators(
+    settings: &life::Settings,
+) -> anyhow::Result<Option<(TcpListener, SocketAddr)>> {
     match listen(&settings.listen, "--life-listen") {
         Ok((listener, address)) => {
             if !address.ip().is_loopback() && settings.token.is_none() {

@@ -1,8 +1,8 @@
 //! Opens the store, and decides what content the world starts on. A world that is refused here is
 //! left exactly as it was found.
 
-use super::patching::{Install, install, stored_pack};
 use super::node::LEASE_MS;
+use super::patching::{Install, install, stored_pack};
 use super::{Settings, random_bytes};
 use anyhow::Context;
 use std::collections::BTreeMap;
@@ -30,17 +30,28 @@ pub(super) fn open_store(settings: &Settings) -> anyhow::Result<Database> {
     Ok(store)
 }
 
-pub(super) fn open_world(settings: &Settings, mut store: Database, pack: WorldPack, me: NodeId) -> anyhow::Result<Opened> {
+pub(super) fn open_world(
+    settings: &Settings,
+    mut store: Database,
+    pack: WorldPack,
+    me: NodeId,
+) -> anyhow::Result<Opened> {
     let (location, is_cluster) = (&settings.location, settings.nats.is_some());
     let cannot_open = || format!("cannot open {location}");
-    let prepared = if is_cluster { BTreeMap::new() } else { recover_awake(&mut store, &pack).with_context(cannot_open)? };
+    let prepared = if is_cluster {
+        BTreeMap::new()
+    } else {
+        recover_awake(&mut store, &pack).with_context(cannot_open)?
+    };
     let stored = if is_cluster { stored_pack(&mut store)? } else { None };
     let is_changed = store.edition_hash()?.map(|hash| hash != pack.content.hash);
     match stored {
         Some(_) if is_changed == Some(false) => {}
         // Otherwise a node that comes back with an old folder would undo a patch.
         Some(stored) if has_company(&mut store, me)? => {
-            tracing::warn!("the cluster runs on other content than this folder's: a reload patches it");
+            tracing::warn!(
+                "the cluster runs on other content than this folder's: a reload patches it"
+            );
             return Ok(Opened { store, pack: stored, prepared });
         }
         None if is_changed == Some(false) && !is_cluster => {}
@@ -48,14 +59,19 @@ pub(super) fn open_world(settings: &Settings, mut store: Database, pack: WorldPa
             let how = Install { location, running: None, is_cluster };
             install(how, &pack, |transaction| transaction(&mut store)).with_context(cannot_open)?;
             if is_changed == Some(true) {
-                tracing::info!("the world folder has changed: its content takes over in the next tick");
+                tracing::info!(
+                    "the world folder has changed: its content takes over in the next tick"
+                );
             }
         }
     }
     Ok(Opened { store, pack, prepared })
 }
 
-fn recover_awake(store: &mut Database, pack: &WorldPack) -> Result<BTreeMap<ZoneId, Recovered>, Error> {
+fn recover_awake(
+    store: &mut Database,
+    pack: &WorldPack,
+) -> Result<BTreeMap<ZoneId, Recovered>, Error> {
     let mut prepared = BTreeMap::new();
     for row in store.zones()?.into_iter().filter(|row| row.owner.is_some()) {
         let Some(recovered) = recover(store, row.number)? else { continue };
@@ -69,7 +85,14 @@ fn recover_awake(store: &mut Database, pack: &WorldPack) -> Result<BTreeMap<Zone
 
 fn has_company(store: &mut Database, me: NodeId) -> Result<bool, Error> {
     // As one that is leaving, so that nobody hands it a zone yet.
-    let row = NodeRow { id: me, name: String::new(), has_bus: false, is_leaving: true, players: 0, silent_ms: 0 };
+    let row = NodeRow {
+        id: me,
+        name: String::new(),
+        has_bus: false,
+        is_leaving: true,
+        players: 0,
+        silent_ms: 0,
+    };
     let nodes = store.heartbeat(&row)?;
     store.remove_node(me)?;
     Ok(nodes.iter().any(|node| !node.is_leaving && node.silent_ms < LEASE_MS))

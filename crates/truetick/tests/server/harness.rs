@@ -221,9 +221,27 @@ impl Server {
 
     /// The path goes out exactly as it is given. A header is `Name: value`.
     pub(crate) fn request(&self, method: &str, path: &str, headers: &[&str]) -> Response {
-        let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
-        let request =
-            format!("{method} {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n{headers}\r\n");
+        self.request_with(method, path, headers, "")
+    }
+
+    pub(crate) fn post(&self, path: &str, headers: &[&str], body: &Value) -> Response {
+        let headers = [headers, &["Content-Type: application/json"]].concat();
+        self.request_with("POST", path, &headers, &body.to_string())
+    }
+
+    pub(crate) fn request_with(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[&str],
+        body: &str,
+    ) -> Response {
+        let length = format!("Content-Length: {}", body.len());
+        let headers: String =
+            headers.iter().chain([&&*length]).map(|header| format!("{header}\r\n")).collect();
+        let request = format!(
+            "{method} {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\n{headers}\r\n{body}"
+        );
         let (mut stream, mut bytes) = (self.connect_tcp(), Vec::new());
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_end(&mut bytes).unwrap();

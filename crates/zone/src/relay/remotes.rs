@@ -125,8 +125,10 @@ impl Remotes {
             stream.links.retain(|&session, link| {
                 let is_held = Arc::strong_count(&link.0) > 1;
                 let mut pipe = link.pipe();
-                if !is_held && pipe.unsent.last().is_none_or(|it| matches!(it, DownItem::Write(..))) {
-                    pipe.unsent.push(DownItem::Close(close::RESTARTING, "the zone restarted".into()));
+                if !is_held && pipe.unsent.last().is_none_or(|it| matches!(it, DownItem::Write(..)))
+                {
+                    pipe.unsent
+                        .push(DownItem::Close(close::RESTARTING, "the zone restarted".into()));
                 }
                 let frames_read = pipe.frames_read;
                 items.extend(pipe.unsent.drain(..).map(|item| (session, frames_read, item)));

@@ -24,7 +24,8 @@ impl<L: Link> Zone<L> {
                 self.connection(*player).into_iter().for_each(|it| it.tell_fault(fault.clone()));
             }
             &Notice::Party { player, party } => {
-                self.orders.retain(|it| !matches!(it, Input::Party { player: id, .. } if *id == player));
+                self.orders
+                    .retain(|it| !matches!(it, Input::Party { player: id, .. } if *id == player));
                 if self.world.player(player).is_ok_and(|it| it.party != party) {
                     self.orders.push(Input::Party { player, party });
                 }
@@ -58,8 +59,11 @@ impl<L: Link> Zone<L> {
     pub(super) fn report_asked(&mut self, index: usize) {
         let seat = &mut self.seats[index];
         for message in seat.asked.drain(..) {
-            let Some(login) = seat.connection.as_ref().map(|it| &it.passport.login) else { continue };
-            let asked = Happening::Asked { player: login.player, name: login.name.clone(), message };
+            let Some(login) = seat.connection.as_ref().map(|it| &it.passport.login) else {
+                continue;
+            };
+            let asked =
+                Happening::Asked { player: login.player, name: login.name.clone(), message };
             self.reports.push(Report::Happened(asked));
         }
     }

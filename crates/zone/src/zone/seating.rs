@@ -164,7 +164,8 @@ impl<L: Link> Zone<L> {
             };
             if may_run && intents::is_repeatable(intent) {
                 seat.queue.push_front((intent.clone(), sender));
-            } else if let Some(it) = seat.connection.as_mut().filter(|it| it.serial == sender.serial)
+            } else if let Some(it) =
+                seat.connection.as_mut().filter(|it| it.serial == sender.serial)
             {
                 it.refuse(ErrorCode::Interrupted, "the zone restarted", sender.intent_id);
             }

@@ -25,7 +25,10 @@ fn a_player_who_declines_is_not_asked_again_for_a_while_even_after_a_login() {
     game.act(ada, invite(bob)).unwrap();
     assert_eq!(game.act(ada, invite(eve)), Err(Refusal::OnCooldown { remaining_ticks: 19 }));
     game.act(bob, Action::Trade(TradeStep::Decline { inviter: ada })).unwrap();
-    assert_eq!((endings(&mut game), inviters(&game, bob)), (vec![(ada, TradeEnd::Declined)], vec![]));
+    assert_eq!(
+        (endings(&mut game), inviters(&game, bob)),
+        (vec![(ada, TradeEnd::Declined)], vec![])
+    );
     game.log_out(ada);
     game.log_in(ada);
     assert!(matches!(game.act(ada, invite(bob)), Err(Refusal::OnCooldown { .. })));

@@ -44,7 +44,8 @@ fn any_change_of_an_offer_resets_the_confirmations_and_saying_it_again_does_not(
 
 #[test]
 fn a_confirmation_does_not_hold_for_an_offer_swapped_in_the_same_tick() {
-    let swaps = [offer(&[("potion", 1)], 0), drop_some("potion", 2), handle("potion", Handling::Use)];
+    let swaps =
+        [offer(&[("potion", 1)], 0), drop_some("potion", 2), handle("potion", Handling::Use)];
     for swap in swaps {
         let (mut game, ada, bob) = table();
         game.act(ada, offer(&[("potion", 3)], 0)).unwrap();

@@ -52,8 +52,10 @@ impl Deliveries {
 
 /// Several addresses are parted by commas. Any credentials are those of the first.
 async fn connect(urls: &str) -> anyhow::Result<Client> {
-    let addresses: Result<Vec<ServerAddr>, _> = urls.split(',').map(|url| url.trim().parse()).collect();
-    let addresses = addresses.map_err(|_| anyhow!("--nats takes an address such as nats://host:4222"))?;
+    let addresses: Result<Vec<ServerAddr>, _> =
+        urls.split(',').map(|url| url.trim().parse()).collect();
+    let addresses =
+        addresses.map_err(|_| anyhow!("--nats takes an address such as nats://host:4222"))?;
     let mut options = ConnectOptions::new()
         .name("truetick")
         .ping_interval(Duration::from_secs(1))
@@ -71,20 +73,33 @@ async fn connect(urls: &str) -> anyhow::Result<Client> {
 }
 
 impl Bus {
-    pub(in crate::server) fn connect(urls: &str, me: NodeId, secret: Secret) -> anyhow::Result<(Self, Deliveries)> {
+    pub(in crate::server) fn connect(
+        urls: &str,
+        me: NodeId,
+        secret: Secret,
+    ) -> anyhow::Result<(Self, Deliveries)> {
         // Worlds that share a NATS server then never hear each other.
         let world = blake3::Hash::from_bytes(blake3::derive_key("truetick subjects", &secret.0));
         let prefix = format!("truetick.{}", &world.to_hex()[..16]);
-        let subject = move |to: Option<NodeId>| to.map_or(format!("{prefix}.all"), |to| format!("{prefix}.{to}"));
+        let subject = move |to: Option<NodeId>| {
+            to.map_or(format!("{prefix}.all"), |to| format!("{prefix}.{to}"))
+        };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (client, incoming) = runtime.block_on(async {
             let client = connect(urls).await?;
-            let (mine, all) = (client.subscribe(subject(Some(me))).await?, client.subscribe(subject(None)).await?);
+            let (mine, all) = (
+                client.subscribe(subject(Some(me))).await?,
+                client.subscribe(subject(None)).await?,
+            );
             client.flush().await?;
             anyhow::Ok((client, futures_util::stream::select(mine, all)))
         })?;
         let (outgoing, unsent) = mpsc::channel(MAX_UNSENT);
-        let bus = Self { outgoing, echoed_at: Arc::new(Mutex::new(Instant::now())), asked: Arc::default() };
+        let bus = Self {
+            outgoing,
+            echoed_at: Arc::new(Mutex::new(Instant::now())),
+            asked: Arc::default(),
+        };
         let (deliveries, started) = oneshot::channel();
         runtime.spawn(publish(client, me, subject, unsent));
         runtime.spawn(bus.clone().echo(me));
@@ -112,7 +127,12 @@ impl Bus {
     }
 
     /// The caller sets the time limit.
-    pub(in crate::server) async fn ask(&self, to: NodeId, zone: &ZoneId, question: Question) -> Result<Option<Answer>, Unanswered> {
+    pub(in crate::server) async fn ask(
+        &self,
+        to: NodeId,
+        zone: &ZoneId,
+        question: Question,
+    ) -> Result<Option<Answer>, Unanswered> {
         let (answer, answered) = oneshot::channel();
         let number = {
             let asked = &mut *lock(&self.asked);
@@ -138,7 +158,9 @@ impl Bus {
             tokio::time::sleep(ECHO_EVERY).await;
             lock(&self.asked).waiting.retain(|_, answer| !answer.is_closed());
             match (std::mem::replace(&mut was_up, self.is_up()), was_up) {
-                (true, false) => tracing::error!("NATS does not answer: no player is relayed until it does"),
+                (true, false) => {
+                    tracing::error!("NATS does not answer: no player is relayed until it does")
+                }
                 (false, true) => {
                     tracing::info!("NATS works again");
                     self.broadcast(&Letter::Back);

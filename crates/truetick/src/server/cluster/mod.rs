@@ -52,7 +52,8 @@ fn hear(node: &Arc<Node>, room: &Arc<Semaphore>, from: NodeId, letter: Letter) {
         Letter::Nudge => node.nudge(),
         Letter::Back => node.tell_each_zone(|| zone::Message::EnterEveryoneAgain),
         Letter::Question(number, zone, question) => {
-            let (Some(hosted), Ok(permit)) = (node.hosted(&zone), room.clone().try_acquire_owned()) else {
+            let (Some(hosted), Ok(permit)) = (node.hosted(&zone), room.clone().try_acquire_owned())
+            else {
                 return node.send(from, &Letter::Answer(number, None));
             };
             let answering = node.clone();

@@ -60,7 +60,8 @@ mod tests {
     #[test]
     fn a_large_letter_arrives_whole_or_not_at_all() {
         let answer: Vec<_> = (0..3 * PART_BYTES).map(|it| (it % 251) as u8).collect();
-        let bytes = rmp_serde::to_vec_named(&Letter::Answer(7, Some(answer.clone().into()))).unwrap();
+        let bytes =
+            rmp_serde::to_vec_named(&Letter::Answer(7, Some(answer.clone().into()))).unwrap();
         let mut joiner = Joiner::default();
         let lossy = cut(5, 1, &bytes).enumerate().filter(|(index, _)| *index != 1);
         assert_eq!(lossy.filter_map(|(_, part)| joiner.take(&part)).count(), 0);

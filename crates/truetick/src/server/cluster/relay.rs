@@ -43,12 +43,21 @@ impl Relays {
     }
 }
 
-pub(in crate::server) fn offer(node: &Arc<Node>, zone: &ZoneId, owner: NodeId, parcel: Parcel) -> Result<(), Parcel> {
+pub(in crate::server) fn offer(
+    node: &Arc<Node>,
+    zone: &ZoneId,
+    owner: NodeId,
+    parcel: Parcel,
+) -> Result<(), Parcel> {
     let mut relays = lock(&node.relays.0);
     if !relays.iter().any(|it| (&it.zone, it.owner) == (zone, owner)) {
-        relays.extend(start(node, zone, owner).inspect_err(|error| tracing::error!("cannot relay: {error}")));
+        relays.extend(
+            start(node, zone, owner).inspect_err(|error| tracing::error!("cannot relay: {error}")),
+        );
     }
-    let Some(relay) = relays.iter().find(|it| (&it.zone, it.owner) == (zone, owner)) else { return Err(parcel) };
+    let Some(relay) = relays.iter().find(|it| (&it.zone, it.owner) == (zone, owner)) else {
+        return Err(parcel);
+    };
     match relay.post.offer(Message::Traveller(parcel)) {
         Err(Message::Traveller(parcel)) => Err(parcel),
         _ => Ok(()),
@@ -77,7 +86,13 @@ fn start(node: &Arc<Node>, zone: &ZoneId, owner: NodeId) -> anyhow::Result<Relay
 }
 
 /// Returns how many connections it has left in the metrics.
-fn run(node: &Arc<Node>, zone: &ZoneId, owner: NodeId, inbox: &Inbox<Message>, gateway: &mut Gateway<Socket>) -> i64 {
+fn run(
+    node: &Arc<Node>,
+    zone: &ZoneId,
+    owner: NodeId,
+    inbox: &Inbox<Message>,
+    gateway: &mut Gateway<Socket>,
+) -> i64 {
     let (status, mut counted, mut empty_rounds) = (&node.status, 0, 0);
     let mut read_at = Instant::now();
     let mut due = read_at + TICK / 20;
@@ -86,7 +101,8 @@ fn run(node: &Arc<Node>, zone: &ZoneId, owner: NodeId, inbox: &Inbox<Message>, g
             Some(Message::Traveller(traveller)) => gateway.admit(*traveller),
             Some(Message::Down(down)) => {
                 // Never sooner than half a tick after the last read, however the batches bunch.
-                due = (Instant::now() + READ_AFTER).clamp(read_at + TICK / 2, read_at + TICK * 3 / 2);
+                due =
+                    (Instant::now() + READ_AFTER).clamp(read_at + TICK / 2, read_at + TICK * 3 / 2);
                 gateway.hear(down, status.now_ms()).into_iter().for_each(|it| node.enter(it));
             }
             None => {}

@@ -1,8 +1,8 @@
 //! `/ws`: finds out who is connecting, and hands the socket to the tick.
 
 use super::{App, Failure, Shared, upgrade};
-use crate::server::{random_bytes, unix_seconds};
 use crate::server::socket::Socket;
+use crate::server::{random_bytes, unix_seconds};
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;

@@ -16,7 +16,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -55,9 +55,11 @@ impl App {
         match named.filter(|zone| *zone != content.start_zone) {
             None => Ok(content.start_zone.clone()),
             Some(zone) if self.node.is_awake(&zone) => Ok(zone),
-            Some(zone) if content.zones.contains_key(&zone) => {
-                Err(Failure(StatusCode::CONFLICT, "asleep", "nobody is in that zone, and it sleeps".into()))
-            }
+            Some(zone) if content.zones.contains_key(&zone) => Err(Failure(
+                StatusCode::CONFLICT,
+                "asleep",
+                "nobody is in that zone, and it sleeps".into(),
+            )),
             Some(_) => Err(Failure::not_found()),
         }
     }
@@ -69,11 +71,7 @@ pub(super) fn router(app: App) -> Router {
     Router::new()
         .route("/ws", get(login::connect))
         .route("/health", get(health))
-        .route("/metrics", get(admin::metrics))
-        .route(
-            "/api/admin/reload",
-            post(admin::reload).fallback(async || Failure::use_method("POST")),
-        )
+        .merge(admin::routes())
         .route("/client-config.json", get(client_config))
         .route("/api/manifest/current", get(current_manifest))
         .route("/api/manifest/history", get(manifest_history))
@@ -154,7 +152,9 @@ async fn health(State(app): Shared) -> Result<Json<Value>, Failure> {
     }
     let (zone, players) = (app.zone(None)?, app.node.status.metrics.players.get());
     // While another node's zone is being taken over, this node is none the worse.
-    let progress = tokio::time::timeout(HEALTH_WAIT, app.node.ask::<Progress>(&zone, Question::Progress)).await;
+    let progress =
+        tokio::time::timeout(HEALTH_WAIT, app.node.ask::<Progress>(&zone, Question::Progress))
+            .await;
     let tick = progress.ok().and_then(Result::ok).map(|progress| progress.tick);
     Ok(Json(json!({ "status": "ok", "tickId": tick, "players": players })))
 }
@@ -193,9 +193,13 @@ async fn chronicle(State(app): Shared, query: Asked) -> Result<Json<Value>, Fail
 }
 
 /// Of at most `limit` ticks after `since`, or else the newest.
-async fn manifests(app: &App, ZoneQuery { zone, limit, since }: ZoneQuery) -> Result<Vec<Value>, Failure> {
+async fn manifests(
+    app: &App,
+    ZoneQuery { zone, limit, since }: ZoneQuery,
+) -> Result<Vec<Value>, Failure> {
     let (zone, count) = (app.zone(zone)?, limit.unwrap_or(DEFAULT_HISTORY).min(MAX_HISTORY) + 1);
-    let hashes: Vec<(Tick, u64)> = app.node.ask(&zone, Question::Hashes { first: since, count }).await?;
+    let hashes: Vec<(Tick, u64)> =
+        app.node.ask(&zone, Question::Hashes { first: since, count }).await?;
     let manifest = |pair: &[(Tick, u64)]| json!({ "hash": Hash(pair[1].1), "previousHash": Hash(pair[0].1), "tickId": pair[1].0, "worldId": zone });
     Ok(hashes.windows(2).map(manifest).collect())
 }

@@ -32,16 +32,24 @@ impl Followers {
         let slot = self.0.lock().await.entry(zone.clone()).or_default().clone();
         let mut following = slot.lock().await;
         if following.as_ref().is_none_or(|it| it.started_at.elapsed() > START_REUSE) {
-            let (epoch, start): (u64, Option<(ByteBuf, u64)>) = node.ask(zone, Question::LifeStart).await.ok()?;
+            let (epoch, start): (u64, Option<(ByteBuf, u64)>) =
+                node.ask(zone, Question::LifeStart).await.ok()?;
             let (full_state, next_delta) = start?;
             let start = Start { full_state: full_state.into_vec().into(), next_delta };
             let stream = match following.as_ref() {
                 Some(old) if old.epoch == epoch => old.stream.clone(),
                 Some(_) => return None,
                 None => {
-                    let stream = Arc::new(Stream::new(node.settings.life.as_ref()?.interval_ticks, None));
+                    let stream =
+                        Arc::new(Stream::new(node.settings.life.as_ref()?.interval_ticks, None));
                     stream.ring.begin_at(next_delta);
-                    tokio::spawn(follow(node.clone(), zone.clone(), epoch, stream.clone(), slot.clone()));
+                    tokio::spawn(follow(
+                        node.clone(),
+                        zone.clone(),
+                        epoch,
+                        stream.clone(),
+                        slot.clone(),
+                    ));
                     stream
                 }
             };
@@ -54,7 +62,9 @@ impl Followers {
 async fn follow(node: Arc<Node>, zone: ZoneId, epoch: u64, stream: Arc<Stream>, slot: Slot) {
     loop {
         tokio::time::sleep(POLL_EVERY).await;
-        let answer = node.ask::<(u64, Option<Vec<ByteBuf>>)>(&zone, Question::LifeDeltas(stream.ring.end())).await;
+        let answer = node
+            .ask::<(u64, Option<Vec<ByteBuf>>)>(&zone, Question::LifeDeltas(stream.ring.end()))
+            .await;
         match answer {
             Ok((from, Some(deltas))) if from == epoch && stream.is_watched() => {
                 deltas.into_iter().for_each(|delta| stream.ring.push(delta.into_vec().into()));

@@ -76,7 +76,8 @@ impl Ring {
 
     /// For a ring that copies another node's.
     pub(super) fn begin_at(&self, first: u64) {
-        self.deltas.send_modify(|deltas| *deltas = Deltas { first, origin: first, ..Deltas::default() });
+        self.deltas
+            .send_modify(|deltas| *deltas = Deltas { first, origin: first, ..Deltas::default() });
     }
 
     /// Skips a number, so that every spectator finds a gap.

@@ -97,11 +97,17 @@ pub(super) async fn serve(
 }
 
 impl Spectator {
-    async fn follow(&mut self, gallery: &Gallery, zone: &ZoneId) -> Result<std::convert::Infallible, Closing> {
+    async fn follow(
+        &mut self,
+        gallery: &Gallery,
+        zone: &ZoneId,
+    ) -> Result<std::convert::Infallible, Closing> {
         const UNAVAILABLE: Closing = (close::UNAVAILABLE, "the stream has stopped");
-        let (watcher, Start { full_state, mut next_delta }) = gallery.join(zone).await.ok_or(UNAVAILABLE)?;
+        let (watcher, Start { full_state, mut next_delta }) =
+            gallery.join(zone).await.ok_or(UNAVAILABLE)?;
         self.unsent = full_state;
-        let (mut deltas, mut stopping) = (watcher.0.ring.watch(), gallery.node.status.watch_stopping());
+        let (mut deltas, mut stopping) =
+            (watcher.0.ring.watch(), gallery.node.status.watch_stopping());
         loop {
             self.listen()?;
             let delta = deltas.borrow_and_update().get(next_delta);

@@ -21,7 +21,12 @@ pub(in crate::server) struct Snapshot {
 impl Snapshot {
     pub(in crate::server) fn save(self, store: &mut Database) -> Result<()> {
         let saved = self.world.finish();
-        store.save_checkpoint(&encode_checkpoint(&saved, self.epoch, &self.content, unix_seconds())?)
+        store.save_checkpoint(&encode_checkpoint(
+            &saved,
+            self.epoch,
+            &self.content,
+            unix_seconds(),
+        )?)
     }
 }
 

@@ -51,7 +51,8 @@ struct Directory {
 
 impl Directory {
     fn place(&self, zone: &ZoneId, node: &Node) -> Option<Place> {
-        let there = || self.elsewhere.get(zone).filter(|_| node.bus.as_ref().is_some_and(Bus::is_up));
+        let there =
+            || self.elsewhere.get(zone).filter(|_| node.bus.as_ref().is_some_and(Bus::is_up));
         self.here.get(zone).cloned().map(Place::Here).or_else(|| there().copied().map(Place::There))
     }
 }
@@ -239,7 +240,8 @@ impl Node {
     fn note_survey(&self, nodes: &[NodeRow], zones: &[ZoneRow], is_alive: impl Fn(NodeId) -> bool) {
         let owned = zones.iter().filter_map(|row| Some((row.id.clone(), row.owner?)));
         let elsewhere = owned.filter(|(_, owner)| *owner != self.id && is_alive(*owner)).collect();
-        self.directory.send_if_modified(|it| std::mem::replace(&mut it.elsewhere, elsewhere) != it.elsewhere);
+        self.directory
+            .send_if_modified(|it| std::mem::replace(&mut it.elsewhere, elsewhere) != it.elsewhere);
         *lock(&self.survey) = Survey { nodes: nodes.to_vec(), zones: zones.to_vec() };
     }
 

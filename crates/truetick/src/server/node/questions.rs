@@ -54,7 +54,9 @@ impl Node {
                 // `None` says that the question never reached the zone.
                 let answer = match (self.locate(zone).await, &self.bus) {
                     (Some(Place::Here(hosted)), _) => hosted.answer(question.clone()).await?,
-                    (Some(Place::There(node)), Some(bus)) => bus.ask(node, zone, question.clone()).await?,
+                    (Some(Place::There(node)), Some(bus)) => {
+                        bus.ask(node, zone, question.clone()).await?
+                    }
                     _ => None,
                 };
                 match answer {
@@ -67,7 +69,9 @@ impl Node {
     }
 
     /// Waits until the start zone has committed a tick of this node's content.
-    pub(in crate::server) async fn catch_up_with_content(&self) -> Result<zone::Progress, Unanswered> {
+    pub(in crate::server) async fn catch_up_with_content(
+        &self,
+    ) -> Result<zone::Progress, Unanswered> {
         let deadline = Instant::now() + 6 * PATIENCE;
         while Instant::now() < deadline && !self.status.is_stopping() {
             let content = self.content();
@@ -101,7 +105,10 @@ impl Node {
 
 impl Hosted {
     /// `None` when the zone takes no more questions.
-    pub(in crate::server) async fn answer(&self, question: Question) -> Result<Option<Answer>, Unanswered> {
+    pub(in crate::server) async fn answer(
+        &self,
+        question: Question,
+    ) -> Result<Option<Answer>, Unanswered> {
         Ok(Some(match question {
             Question::Progress => answer_with(&self.progress()),
             Question::Hashes { first, count } => {
@@ -109,11 +116,20 @@ impl Hosted {
                 answer_with(&self.hashes.from(first.unwrap_or_else(newest), count))
             }
             Question::Chronicle => answer_with(&self.legends()),
-            Question::LifeStart => answer_with(&(self.epoch, self.life.as_ref().ok_or(Unanswered)?.start_elsewhere().await)),
-            Question::LifeDeltas(first) => answer_with(&(self.epoch, self.life.as_ref().ok_or(Unanswered)?.deltas_from(first))),
+            Question::LifeStart => answer_with(&(
+                self.epoch,
+                self.life.as_ref().ok_or(Unanswered)?.start_elsewhere().await,
+            )),
+            Question::LifeDeltas(first) => {
+                answer_with(&(self.epoch, self.life.as_ref().ok_or(Unanswered)?.deltas_from(first)))
+            }
             Question::Command { player, command } => {
                 let (answer, answered) = oneshot::channel();
-                if self.post.offer(zone::Message::Command(Box::new((player, command, answer)))).is_err() {
+                if self
+                    .post
+                    .offer(zone::Message::Command(Box::new((player, command, answer))))
+                    .is_err()
+                {
                     return Ok(None);
                 }
                 answer_with(&answered.await.map_err(|_| Unanswered)?)

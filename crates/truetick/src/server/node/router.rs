@@ -43,7 +43,8 @@ impl Node {
     async fn route(self: Arc<Self>, mut traveller: Traveller<Socket>) {
         let passport = &mut traveller.passport;
         let (player, was_astray) = (passport.login.player, passport.astray_since_ms.is_some());
-        let deadline_ms = *passport.astray_since_ms.get_or_insert(self.status.now_ms()) + MAX_ASTRAY_MS;
+        let deadline_ms =
+            *passport.astray_since_ms.get_or_insert(self.status.now_ms()) + MAX_ASTRAY_MS;
         if was_astray {
             self.nudge();
             sleep(LOOK_AGAIN / 2).await;
@@ -71,10 +72,12 @@ impl Node {
             };
             let parcel = Box::new(traveller);
             let returned = match self.locate(&zone).await {
-                Some(Place::Here(hosted)) => match hosted.post.offer(zone::Message::Traveller(parcel)) {
-                    Err(zone::Message::Traveller(parcel)) => Some(parcel),
-                    _ => return,
-                },
+                Some(Place::Here(hosted)) => {
+                    match hosted.post.offer(zone::Message::Traveller(parcel)) {
+                        Err(zone::Message::Traveller(parcel)) => Some(parcel),
+                        _ => return,
+                    }
+                }
                 Some(Place::There(owner)) => relay::offer(&self, &zone, owner, parcel).err(),
                 None => Some(parcel),
             };
@@ -86,7 +89,10 @@ impl Node {
     }
 
     /// The zone that has the character, or the one that may take it in.
-    pub(in crate::server) async fn zone_of(&self, player: EntityId) -> truetick_store::Result<ZoneId> {
+    pub(in crate::server) async fn zone_of(
+        &self,
+        player: EntityId,
+    ) -> truetick_store::Result<ZoneId> {
         let content = self.content();
         self.store(move |store| match find(store, player)? {
             Found::New => Ok(home_zone(&content, None).clone()),

@@ -58,7 +58,11 @@ pub(super) struct Steward {
 }
 
 impl Steward {
-    pub(super) fn new(node: Arc<Node>, store: Database, prepared: BTreeMap<ZoneId, Recovered>) -> Self {
+    pub(super) fn new(
+        node: Arc<Node>,
+        store: Database,
+        prepared: BTreeMap<ZoneId, Recovered>,
+    ) -> Self {
         let long_ago = Instant::now().checked_sub(GRACE).unwrap_or_else(Instant::now);
         Self {
             node,
@@ -80,7 +84,8 @@ impl Steward {
             if self.is_stopping && self.running.is_empty() {
                 break;
             }
-            let is_calm = self.node.bus.is_none() && self.retries.is_empty() && self.contact.is_ok();
+            let is_calm =
+                self.node.bus.is_none() && self.retries.is_empty() && self.contact.is_ok();
             let mut deadline = Instant::now() + if is_calm { LONE_SURVEY } else { HEARTBEAT };
             while let Some(message) = inbox.next_before(deadline) {
                 self.hear(message);
@@ -177,7 +182,10 @@ impl Steward {
         let content = self.node.content();
         for zone in [content.start_zone.clone()].into_iter().chain(wanted) {
             let row = zones.iter().find(|row| row.id == zone);
-            if sharing.is_fit() && content.zones.contains_key(&zone) && row.is_none_or(|it| it.owner.is_none()) {
+            if sharing.is_fit()
+                && content.zones.contains_key(&zone)
+                && row.is_none_or(|it| it.owner.is_none())
+            {
                 due.push((zone, row.map_or(0, |row| row.epoch)));
             }
         }
@@ -218,7 +226,8 @@ impl Steward {
         patching::follow_store(&self.node, &mut self.store)?;
         match zone::start(self.node.clone(), row.clone(), self.prepared.remove(&zone)) {
             Ok(post) => {
-                self.running.insert(zone, Running { row, post, since: Instant::now(), is_ending: false });
+                self.running
+                    .insert(zone, Running { row, post, since: Instant::now(), is_ending: false });
                 self.node.broadcast(&Letter::Nudge);
             }
             Err(error) => tracing::error!(%zone, "cannot start a thread: {error}"),
@@ -232,7 +241,8 @@ impl Steward {
             return;
         }
         let settled = self.running.iter().filter(|(_, it)| is_settled(it));
-        let hosted = settled.filter_map(|(zone, _)| Some((zone.clone(), self.node.hosted(zone)?.connections())));
+        let hosted = settled
+            .filter_map(|(zone, _)| Some((zone.clone(), self.node.hosted(zone)?.connections())));
         for zone in sharing.surplus(hosted) {
             self.running.get_mut(&zone).into_iter().for_each(|it| it.end(End::Stopped));
         }

@@ -16,7 +16,12 @@ pub(in crate::server) type Tenure = (ZoneNumber, u64);
 
 /// Each zone bounds its own.
 pub(in crate::server) enum Request {
-    Write { tenure: Tenure, commits: Vec<Commit>, loads: Vec<EntityId>, zone: Post<zone::Message> },
+    Write {
+        tenure: Tenure,
+        commits: Vec<Commit>,
+        loads: Vec<EntityId>,
+        zone: Post<zone::Message>,
+    },
     /// Nobody will be shown the zone's unwritten ticks.
     Forget(Tenure),
     Stop,
@@ -27,7 +32,8 @@ type Pending = BTreeMap<Tenure, (Writer, Post<zone::Message>)>;
 pub(super) fn run(mut store: Database, requests: &Receiver<Request>, status: &Status) {
     let mut pending = Pending::new();
     loop {
-        let first = requests.recv_timeout(if pending.is_empty() { Duration::MAX } else { RETRY_AFTER });
+        let first =
+            requests.recv_timeout(if pending.is_empty() { Duration::MAX } else { RETRY_AFTER });
         for request in first.into_iter().chain(requests.try_iter()) {
             match request {
                 Request::Write { tenure, commits, loads, zone } => {
@@ -45,7 +51,9 @@ pub(super) fn run(mut store: Database, requests: &Receiver<Request>, status: &St
             (Some(error), true) => tracing::error!(
                 "{error}. The world is paused, and confirms nothing until the store works"
             ),
-            (None, true) if had_work => tracing::info!("the store works again, and the world goes on"),
+            (None, true) if had_work => {
+                tracing::info!("the store works again, and the world goes on")
+            }
             (None, false) if had_work => {
                 status.metrics.commit_seconds.observe(began.elapsed().as_secs_f64());
             }

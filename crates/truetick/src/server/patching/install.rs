@@ -45,7 +45,8 @@ fn removes_anything(old: &Content, new: &Content) -> bool {
     let keeps_quest = |(id, old): (_, &truetick_sim::content::Quest)| {
         new.quests.get(id).is_some_and(|new| new.objectives == old.objectives)
     };
-    let keeps_all = old.items.keys().all(|id| new.items.contains_key(id)) && old.quests.iter().all(keeps_quest);
+    let keeps_all =
+        old.items.keys().all(|id| new.items.contains_key(id)) && old.quests.iter().all(keeps_quest);
     // An offline character may still need a line that is now gone.
     !keeps_all || old.replacements != new.replacements
 }
@@ -65,14 +66,17 @@ pub(in crate::server) fn install(
 ) -> Result<(), NotInstalled> {
     let (mut snapshot, content) = (Database::read(location)?, pack.content.clone());
     let zones = snapshot.zones()?;
-    if let Some(first) = zones.first().filter(|_| !zones.iter().any(|it| content.zones.contains_key(&it.id))) {
+    if let Some(first) =
+        zones.first().filter(|_| !zones.iter().any(|it| content.zones.contains_key(&it.id)))
+    {
         return Err(NotInstalled::OtherWorld(first.id.clone()));
     }
     let mut holders = Holders::default();
     let marks = each_character(&mut snapshot, |id, player| holders.check(id, player, &content))?;
     drop(snapshot);
     if holders.is_empty() {
-        let harmless_after = running.filter(|old| !removes_anything(old, &content)).map(|old| old.hash);
+        let harmless_after =
+            running.filter(|old| !removes_anything(old, &content)).map(|old| old.hash);
         let bytes = if is_cluster { pack.to_bytes() } else { Vec::new() };
         holders = commit(Box::new(move |store| {
             store.write_alone(|store| {
@@ -107,7 +111,10 @@ pub(in crate::server) fn follow_store(node: &Node, store: &mut Database) -> Resu
         && store.edition_hash()?.is_some_and(|hash| hash != node.content().hash)
         && let Some(pack) = stored_pack(store)?
     {
-        tracing::info!("another node has patched the world: the content is {}", Hash(pack.content.hash));
+        tracing::info!(
+            "another node has patched the world: the content is {}",
+            Hash(pack.content.hash)
+        );
         node.status.set_edition(Edition::new(pack));
     }
     Ok(())

@@ -41,7 +41,9 @@ impl fmt::Display for NotReloaded {
         match self {
             Self::Problems(problems) => problems.fmt(f),
             Self::Refused(reason) => reason.fmt(f),
-            Self::Unconfirmed => f.write_str("the patch is stored, and takes over when the world goes on"),
+            Self::Unconfirmed => {
+                f.write_str("the patch is stored, and takes over when the world goes on")
+            }
             Self::Busy => write!(f, "{MAX_WAITING} reloads are waiting already"),
             Self::Stopped => f.write_str("the server is stopping"),
         }

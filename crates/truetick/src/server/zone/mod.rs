@@ -71,10 +71,11 @@ fn run(node: &Arc<Node>, row: &ZoneRow, prepared: Option<Recovered>, inbox: Inbo
         let (world, history) = recover(node, row, prepared).context("cannot recover the zone")?;
         TickLoop::new(node.clone(), row.epoch, world, history, inbox.post.clone())
     }));
-    let mut ticking = match started.unwrap_or_else(|_| Err(anyhow!("the zone panicked as it started"))) {
-        Ok(ticking) => ticking,
-        Err(error) => return node.note_ended(row.id.clone(), End::Failed(error)),
-    };
+    let mut ticking =
+        match started.unwrap_or_else(|_| Err(anyhow!("the zone panicked as it started"))) {
+            Ok(ticking) => ticking,
+            Err(error) => return node.note_ended(row.id.clone(), End::Failed(error)),
+        };
     node.note_ready(row.id.clone(), ticking.hosted.clone());
     let end = catch_unwind(AssertUnwindSafe(|| ticking.run(&inbox)));
     node.note_closed(&row.id);
@@ -90,19 +91,25 @@ fn run(node: &Arc<Node>, row: &ZoneRow, prepared: Option<Recovered>, inbox: Inbo
     }
     // The steward must hear of the end even if a panic has left the zone too broken to wind up.
     let wound_up = catch_unwind(AssertUnwindSafe(|| ticking.wind_up(end)));
-    let (end, exit) = wound_up.unwrap_or_else(|_| (End::Failed(anyhow!("the zone panicked")), Default::default()));
+    let (end, exit) = wound_up
+        .unwrap_or_else(|_| (End::Failed(anyhow!("the zone panicked")), Default::default()));
     node.note_ended(row.id.clone(), end);
     node.status.see_out(exit);
 }
 
-fn recover(node: &Node, row: &ZoneRow, prepared: Option<Recovered>) -> anyhow::Result<(World, History)> {
+fn recover(
+    node: &Node,
+    row: &ZoneRow,
+    prepared: Option<Recovered>,
+) -> anyhow::Result<(World, History)> {
     let (began, row, content) = (Instant::now(), row.clone(), node.content());
     let (world, history, route) = node.runtime.block_on(node.store(move |store| {
         let recovered = match prepared {
             None => truetick_store::recover(store, row.number)?,
             prepared => prepared,
         };
-        let (world, route) = truetick_store::resume(store, &row, recovered, &content, unix_seconds())?;
+        let (world, route) =
+            truetick_store::resume(store, &row, recovered, &content, unix_seconds())?;
         let mut history = History::default();
         truetick_store::each_headline(store, &world, HASHES_KEPT, |tick, hash, news| {
             history.push(tick, hash, news)
@@ -133,9 +140,12 @@ fn leave_bundle(node: &Node, row: &ZoneRow, ticking: &TickLoop) -> anyhow::Error
     }
     let folder = bundles.join(format!("zone-{zone}-epoch-{}", row.epoch));
     let shown = folder.display().to_string();
-    let write = move |store: &mut _| truetick_store::write_bundle(store, zone, after, &inputs, &folder);
+    let write =
+        move |store: &mut _| truetick_store::write_bundle(store, zone, after, &inputs, &folder);
     match node.runtime.block_on(node.store(write)) {
-        Ok(()) => anyhow!("the zone panicked; `truetick replay --data {shown}` runs its last ticks again"),
+        Ok(()) => {
+            anyhow!("the zone panicked; `truetick replay --data {shown}` runs its last ticks again")
+        }
         Err(error) => anyhow!("the zone panicked, and no bundle was written: {error}"),
     }
 }

@@ -32,18 +32,28 @@ impl Outbox {
     }
 
     /// Once a tick, after the zone has written to its links.
-    pub(super) fn deliver(&mut self, node: &Arc<Node>, reports: Vec<Report<AnyLink>>, is_settled: bool) {
-        self.unheard.retain(|&player| node.happenings.try_send(Happening::Entered(player)).is_err());
+    pub(super) fn deliver(
+        &mut self,
+        node: &Arc<Node>,
+        reports: Vec<Report<AnyLink>>,
+        is_settled: bool,
+    ) {
+        self.unheard
+            .retain(|&player| node.happenings.try_send(Happening::Entered(player)).is_err());
         for report in reports {
             match report {
                 Report::Happened(happening) => self.pass_on(node, happening),
                 // Whoever no longer waits for an answer needs none.
-                Report::Ruled { ticket, ruling } => drop(self.tickets.remove(&ticket).map(|it| it.send(ruling))),
+                Report::Ruled { ticket, ruling } => {
+                    drop(self.tickets.remove(&ticket).map(|it| it.send(ruling)))
+                }
                 Report::Travelling(traveller) => match *traveller {
                     Traveller { link: AnyLink::Local(link), passport, toward } => {
                         node.enter(Traveller { link, passport, toward });
                     }
-                    Traveller { link: AnyLink::Remote(link), passport, toward } => link.send_back(passport, toward),
+                    Traveller { link: AnyLink::Remote(link), passport, toward } => {
+                        link.send_back(passport, toward)
+                    }
                 },
             }
         }

@@ -8,7 +8,8 @@ pub(in crate::server) struct Shards(Option<rayon::ThreadPool>);
 
 impl Shards {
     pub(in crate::server) fn new(count: usize) -> anyhow::Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).thread_name(|n| format!("io-{n}"));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(count).thread_name(|n| format!("io-{n}"));
         Ok(Self((count > 1).then(|| pool.build()).transpose()?))
     }
 }

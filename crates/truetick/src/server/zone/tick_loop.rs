@@ -57,7 +57,14 @@ impl TickLoop {
         let life = node.settings.life.as_ref().map(|it| Feed::start(it, &world)).transpose()?;
         let (hashes, stream) = (history.hashes().clone(), life.as_ref().map(Feed::stream));
         Ok(Self {
-            hosted: Arc::new(Hosted::new(post, epoch, &world, hashes, stream, node.status.now_ms())),
+            hosted: Arc::new(Hosted::new(
+                post,
+                epoch,
+                &world,
+                hashes,
+                stream,
+                node.status.now_ms(),
+            )),
             next_checkpoint: world.tick().after(node.settings.checkpoint_ticks),
             zone: Zone::new(world, history),
             node,
@@ -93,7 +100,11 @@ impl TickLoop {
                 self.deliver();
             }
         };
-        if matches!(end, End::Asleep | End::Stopped) { self.commit_the_rest(inbox, end) } else { end }
+        if matches!(end, End::Asleep | End::Stopped) {
+            self.commit_the_rest(inbox, end)
+        } else {
+            end
+        }
     }
 
     fn listen(
@@ -131,7 +142,11 @@ impl TickLoop {
         Ok(())
     }
 
-    fn admit<L>(&mut self, Traveller { link, passport, toward }: Traveller<L>, wrap: fn(L) -> AnyLink) {
+    fn admit<L>(
+        &mut self,
+        Traveller { link, passport, toward }: Traveller<L>,
+        wrap: fn(L) -> AnyLink,
+    ) {
         self.zone.admit(Traveller { link: wrap(link), passport, toward }, self.now_ms());
     }
 
@@ -144,14 +159,22 @@ impl TickLoop {
             self.zone.close_all(REMOVED, self.now_ms());
         }
         self.zone.receive(self.now_ms(), &self.node.shards);
-        self.node.status.metrics.players.inc_by(self.hosted.set_connections(self.zone.connections()));
+        self.node
+            .status
+            .metrics
+            .players
+            .inc_by(self.hosted.set_connections(self.zone.connections()));
         let receive = began.elapsed();
         if self.zone.ticks_ahead() - self.unsent.len() < MAX_TICKS_AHEAD {
             if is_outdated {
                 self.zone.patch(content);
             }
             self.step();
-            self.work.push_back(Phases { receive, step: began.elapsed() - receive, publish: Duration::ZERO });
+            self.work.push_back(Phases {
+                receive,
+                step: began.elapsed() - receive,
+                publish: Duration::ZERO,
+            });
         }
         let loads = self.zone.take_wanted();
         let matters = self.zone.connections() > 0
@@ -160,7 +183,8 @@ impl TickLoop {
             || self.is_watched()
             || self.zone.last_stepped().is_some_and(|it| it.restart.is_some());
         // All unwatched zones commit in the same tick, and so share a transaction.
-        let is_common_turn = self.node.status.ticks_since_start().is_multiple_of(UNWATCHED_TICKS_PER_COMMIT as u64);
+        let is_common_turn =
+            self.node.status.ticks_since_start().is_multiple_of(UNWATCHED_TICKS_PER_COMMIT as u64);
         if matters || is_common_turn || self.unsent.len() >= UNWATCHED_TICKS_PER_COMMIT {
             self.send_to_store(loads);
         }
@@ -176,7 +200,8 @@ impl TickLoop {
         let ([soon, at_last], world) = (DESERTED_TICKS, self.zone.world());
         let may_sleep = || world.head().zone != self.node.content().start_zone && !world.has_town();
         self.deserted_ticks >= soon
-            && (self.is_removed || may_sleep() && (self.deserted_ticks >= at_last || !world.has_timers()))
+            && (self.is_removed
+                || may_sleep() && (self.deserted_ticks >= at_last || !world.has_timers()))
     }
 
     fn step(&mut self) {
@@ -227,14 +252,17 @@ impl TickLoop {
             self.hosted.note_published(&stepped, self.now_ms());
             self.count(&stepped);
             self.life.iter_mut().zip([stepped]).for_each(|(feed, stepped)| feed.push(stepped));
-            let phases = Phases { publish: began.elapsed(), ..self.work.pop_front().unwrap_or_default() };
+            let phases =
+                Phases { publish: began.elapsed(), ..self.work.pop_front().unwrap_or_default() };
             self.node.status.metrics.observe_tick(phases);
             began = Instant::now();
         }
         if let Some(snapshot) = self.checkpoint.take_if(|it| it.world.head.tick <= committed)
             && self.node.keeper.try_send(Some(snapshot)).is_err()
         {
-            tracing::warn!("a checkpoint was skipped, because the last ones are still being written");
+            tracing::warn!(
+                "a checkpoint was skipped, because the last ones are still being written"
+            );
         }
     }
 
@@ -246,7 +274,11 @@ impl TickLoop {
     fn count(&mut self, Stepped { outcome, .. }: &Stepped) {
         self.node.status.metrics.count_tick(outcome, self.zone.take_traffic());
         for line in &outcome.script_log {
-            if line.is_error { tracing::error!("{}", line.text) } else { tracing::info!("{}", line.text) }
+            if line.is_error {
+                tracing::error!("{}", line.text)
+            } else {
+                tracing::info!("{}", line.text)
+            }
         }
     }
 
@@ -259,7 +291,8 @@ impl TickLoop {
                 Err(other) => return other,
                 Ok(()) if self.zone.ticks_ahead() == 0 => return end,
                 Ok(()) => {
-                    let lost = "the store did not take the last ticks; nothing that was confirmed is lost";
+                    let lost =
+                        "the store did not take the last ticks; nothing that was confirmed is lost";
                     return End::Failed(anyhow!(lost));
                 }
             }

@@ -2,12 +2,20 @@
 
 use super::{App, Failure, Shared, bearer_token, is_token};
 use crate::server::patching::{NotInstalled, NotReloaded, Reloaded};
-use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
 use serde_json::{Value, json};
+use std::sync::Arc;
 use truetick_protocol::Hash;
+
+pub(super) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/metrics", get(metrics))
+        .route("/api/admin/reload", post(reload).fallback(async || Failure::use_method("POST")))
+}
 
 fn ensure_admin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
     let Some(expected) = &app.node.settings.admin_token else {
@@ -21,13 +29,13 @@ fn ensure_admin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
+async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
     ensure_admin(&app, &headers)?;
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     Ok(([(header::CONTENT_TYPE, kind)], app.node.status.metrics.text()).into_response())
 }
 
-pub(super) async fn reload(State(app): Shared, headers: HeaderMap) -> Result<Json<Value>, Failure> {
+async fn reload(State(app): Shared, headers: HeaderMap) -> Result<Json<Value>, Failure> {
     ensure_admin(&app, &headers)?;
     let Some(reloads) = &app.reloads else {
         let message = "this server runs the built-in starter world, which has no folder to reload: \
@@ -51,9 +59,9 @@ impl From<NotReloaded> for Failure {
                 (StatusCode::CONFLICT, "in_use")
             }
             NotReloaded::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
-            NotReloaded::Refused(NotInstalled::Store(_)) | NotReloaded::Unconfirmed | NotReloaded::Stopped => {
-                (StatusCode::SERVICE_UNAVAILABLE, "unavailable")
-            }
+            NotReloaded::Refused(NotInstalled::Store(_))
+            | NotReloaded::Unconfirmed
+            | NotReloaded::Stopped => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
         };
         Self(status, code, reason.to_string())
     }

@@ -1,0 +1,7 @@
+//! Parties, guilds, and chat beyond earshot.
+
+use super::node::Node;
+use std::sync::Arc;
+use truetick_zone::Happening;
+
+pub(super) async fn hear(_node: &Arc<Node>, _happenings: &[Happening]) {}
