@@ -162,8 +162,12 @@ impl Server {
     fn hear_from_store(&mut self, now_ms: u64) -> Checked<bool> {
         let mut has_published = false;
         while let Some((_, flushed)) = self.replies.pop_front_if(|(at_ms, _)| *at_ms <= now_ms) {
-            for (player, character) in flushed.loaded {
-                self.hand_over(player, character?);
+            for (player, found) in flushed.loaded {
+                match found? {
+                    Found::New => self.hand_over(player, None),
+                    Found::Offline(character) => self.hand_over(player, Some(character)),
+                    Found::InZone(_) => self.zone.is_elsewhere(player),
+                }
             }
             let Some(committed) = flushed.committed else { continue };
             has_published |= self.publish(committed, now_ms);
