@@ -1,13 +1,13 @@
 //! A player on a bad network: it lags, stalls, drops out, comes back, resumes and sends again.
 
-use crate::checkers::Witness;
+use crate::checkers::Observer;
 use crate::dice::Dice;
 use crate::disk::Disk;
-use crate::editions::EDITIONS;
+use crate::editions::{BORDERLANDS, EDITIONS};
 use crate::errands::Errands;
 use crate::pipe::Pipe;
 use crate::report::{Checked, Checker, Plant, Violation, check};
-use crate::server::{Server, unless_unavailable};
+use crate::server::unless_unavailable;
 use std::sync::Arc;
 use truetick_client::{View, Walls};
 use truetick_protocol::*;
@@ -19,6 +19,12 @@ use truetick_zone::{Kind, Login, Options};
 const MOST_UNANSWERED: usize = 8;
 /// The fixtures' tokens must admit for good.
 const NEVER: u64 = 1 << 40;
+
+/// What a bot connects to.
+pub(crate) trait Door {
+    fn is_admitting(&self, now_ms: u64) -> bool;
+    fn join(&mut self, login: Login, pipe: Pipe, now_ms: u64);
+}
 
 pub(crate) struct Bot {
     /// Its token, once the store has admitted it.
@@ -77,31 +83,31 @@ impl Bot {
 
     pub(crate) fn turn(
         &mut self,
-        server: &mut Server,
+        door: &mut impl Door,
         disk: &mut Disk,
-        witness: &mut Witness,
+        witness: &mut impl Observer,
         now_ms: u64,
     ) -> Checked {
         if now_ms < self.idle_until_ms && !self.is_steady {
             return Ok(());
         }
         let Some(pipe) = self.pipe.clone() else {
-            return self.connect(server, disk, witness, now_ms);
+            return self.connect(door, disk, witness, now_ms);
         };
         pipe.ends().is_stalled = false;
         match if self.is_steady { u64::MAX } else { self.dice.within(0..400) } {
             0..3 => {
-                witness.tally.note("bot: disconnected");
+                witness.tally().note("bot: disconnected");
                 let away_ms = self.dice.within(0..4_000);
                 self.leave_until(now_ms + away_ms);
             }
             3 => {
                 // The server still has the old connection when the new one comes.
-                witness.tally.note("bot: replaced its connection");
+                witness.tally().note("bot: replaced its connection");
                 self.pipe = None;
             }
             4 => {
-                witness.tally.note("bot: stalled");
+                witness.tally().note("bot: stalled");
                 pipe.ends().is_stalled = true;
                 self.idle_until_ms = now_ms + self.dice.within(500..3_000);
             }
@@ -124,7 +130,7 @@ impl Bot {
     }
 
     /// What was on its way when the server ended may or may not arrive.
-    pub(crate) fn lose_server(&mut self, witness: &mut Witness, now_ms: u64) -> Checked {
+    pub(crate) fn lose_server(&mut self, witness: &mut impl Observer, now_ms: u64) -> Checked {
         if !self.dice.one_in(3) {
             self.read(witness)?;
         }
@@ -135,12 +141,12 @@ impl Bot {
 
     fn connect(
         &mut self,
-        server: &mut Server,
+        door: &mut impl Door,
         disk: &mut Disk,
-        witness: &mut Witness,
+        witness: &mut impl Observer,
         now_ms: u64,
     ) -> Checked {
-        if !server.is_admitting() {
+        if !door.is_admitting(now_ms) {
             return Ok(());
         }
         let known = self.account.clone();
@@ -166,21 +172,21 @@ impl Bot {
         let (pipe, options) = (Pipe::default(), self.options.clone());
         let login =
             Login { player: admitted.player, name: admitted.name, session_token: token, options };
-        server.zone.join(login, pipe.clone(), now_ms);
+        door.join(login, pipe.clone(), now_ms);
         (self.pipe, self.decoder, self.has_joined) = (Some(pipe), BinaryDecoder::default(), false);
         self.pick_up_where_it_left(witness);
         Ok(())
     }
 
-    fn pick_up_where_it_left(&self, witness: &mut Witness) {
+    fn pick_up_where_it_left(&self, witness: &mut impl Observer) {
         if self.view.is_synced() {
             let (tick_id, state_hash) = (self.view.tick(), self.view.state_hash().to_string());
             self.send(&ClientMessage::Resume {
-                payload: Resume { tick_id, state_hash, zone_id: None },
+                payload: Resume { tick_id, state_hash, zone_id: Some(self.view.zone_id().into()) },
             });
         }
         for intent in self.last_confirmed.iter().map(|(intent, _)| intent).chain(&self.unanswered) {
-            witness.tally.note("intent: sent again");
+            witness.tally().note("intent: sent again");
             self.send(&ClientMessage::Intent(intent.clone()));
         }
     }
@@ -208,7 +214,7 @@ impl Bot {
         self.send(&ClientMessage::Intent(intent));
     }
 
-    fn read(&mut self, witness: &mut Witness) -> Checked {
+    fn read(&mut self, witness: &mut impl Observer) -> Checked {
         let (Some(pipe), Some((player, _))) = (self.pipe.clone(), self.account.clone()) else {
             return Ok(());
         };
@@ -231,7 +237,12 @@ impl Bot {
         Ok(())
     }
 
-    fn hear(&mut self, player: EntityId, message: ServerMessage, witness: &mut Witness) -> Checked {
+    fn hear(
+        &mut self,
+        player: EntityId,
+        message: ServerMessage,
+        witness: &mut impl Observer,
+    ) -> Checked {
         match message {
             ServerMessage::Snapshot(snapshot) => return self.see(player, *snapshot, witness),
             ServerMessage::Event { payload: Event::Shop { offers, .. }, .. } => {
@@ -243,10 +254,10 @@ impl Bot {
                     status != ResumeStatus::Diverged,
                     "{player} saw another past"
                 );
-                witness.tally.note(&format!("resume: {status:?}"));
+                witness.tally().note(&format!("resume: {status:?}"));
             }
             ServerMessage::CausalCatchupSummary { payload } if payload.event_count > 0 => {
-                witness.tally.note("resume: summary of missed events");
+                witness.tally().note("resume: summary of missed events");
             }
             ServerMessage::Error { payload } => {
                 self.unanswered
@@ -257,26 +268,33 @@ impl Bot {
         Ok(())
     }
 
-    fn see(&mut self, player: EntityId, mut snapshot: Snapshot, witness: &mut Witness) -> Checked {
+    fn see(
+        &mut self,
+        player: EntityId,
+        mut snapshot: Snapshot,
+        witness: &mut impl Observer,
+    ) -> Checked {
         if let (Some(Plant::WrongView), SnapshotPayload::Delta(payload)) =
             (self.plant, &mut snapshot.payload)
         {
             (payload.delta.own, snapshot.view_hash) = (None, None);
         }
-        if let (SyncMode::Relay, Some(content_hash)) = (self.options.sync, snapshot.content_hash) {
-            self.view = View::relay(walls(content_hash));
+        if let (SyncMode::Relay, Some(content_hash), Some(zone)) =
+            (self.options.sync, snapshot.content_hash, &snapshot.zone_id)
+        {
+            self.view = View::relay(walls(content_hash, zone));
         }
         if self.has_joined
             && snapshot.tick_id > self.view.tick() + 1
             && self.options.sync == SyncMode::Snapshot
         {
-            witness.tally.note("bot: fell behind and caught up");
+            witness.tally().note("bot: fell behind and caught up");
         }
         self.has_joined = true;
         let folded = self.view.fold(&snapshot);
         check!(ViewsAreRight, folded.is_ok(), "{player} cannot fold its snapshot: {folded:?}");
         witness.check_view(player, &self.view)?;
-        witness.tally.note(match (self.options.codec, self.options.sync) {
+        witness.tally().note(match (self.options.codec, self.options.sync) {
             (Codec::Json, SyncMode::Snapshot) => "checked: view, json",
             (Codec::Json, SyncMode::Relay) => "checked: view, json relay",
             (Codec::Binary, SyncMode::Snapshot) => "checked: view, binary",
@@ -289,7 +307,7 @@ impl Bot {
         &mut self,
         player: EntityId,
         answer: &Confirmation,
-        witness: &mut Witness,
+        witness: &mut impl Observer,
     ) -> Checked {
         witness.confirmed(player, answer)?;
         let is_answered =
@@ -305,10 +323,13 @@ impl Bot {
     }
 }
 
-fn walls(content_hash: Hash) -> Arc<Walls> {
-    let content =
-        EDITIONS.iter().find(|it| it.hash == content_hash.0).expect("one of the editions");
-    let walls = &content.zones[&content.start_zone].walls;
+fn walls(content_hash: Hash, zone: &str) -> Arc<Walls> {
+    let content = EDITIONS
+        .iter()
+        .chain([&*BORDERLANDS])
+        .find(|it| it.hash == content_hash.0)
+        .expect("one of the editions");
+    let walls = &content.zones[&truetick_sim::ZoneId::from(zone)].walls;
     let bits = walls.bits().to_vec();
     Arc::new(Walls::from_bits(walls.width(), walls.height(), bits).expect("the bits fit the map"))
 }

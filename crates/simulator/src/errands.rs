@@ -21,6 +21,9 @@ impl Errands {
         if dice.one_in(10) {
             return rummage(view.own(), dice);
         }
+        if let Some(step) = haggle(view.own(), dice) {
+            return Some(Action::Trade(step));
+        }
         let target =
             view.entity(&self.target).filter(|it| self.turns_left > 0 && is_worthwhile(it));
         let Some(target) = target else {
@@ -34,6 +37,8 @@ impl Errands {
                 "townsfolk",
                 "resource",
                 "player",
+                "player",
+                "portal",
             ])?;
             let choices = view.entities().filter(|it| it.traits.kind == kind && it.id != me.id);
             self.target = dice.pick(choices).map(|it| it.id.clone()).unwrap_or_default();
@@ -43,8 +48,14 @@ impl Errands {
         };
         self.turns_left -= 1;
         let (from, to) = (me.position, target.position);
-        if (from.x.units() - to.x.units()).hypot(from.y.units() - to.y.units()) > NEAR_UNITS {
+        if (from.x.units() - to.x.units()).hypot(from.y.units() - to.y.units()) > NEAR_UNITS
+            || target.traits.kind == "portal"
+        {
             return Some(walk(to));
+        }
+        if target.traits.kind == "player" && dice.one_in(3) {
+            let (sub_action, target_id) = (TradeStep::Invite, Some(self.target.clone()));
+            return Some(Action::Trade(Trade { sub_action, target_id, ..Trade::default() }));
         }
         match dice.pick(target.traits.interactions.iter().flatten()) {
             Some(interaction) => self.interact(interaction, view.own(), dice),
@@ -101,4 +112,23 @@ fn rummage(own: &Own, dice: &mut Dice) -> Option<Action> {
     };
     let (target_slot, quantity) = (Some(dice.within(0..6) as i64), Some(dice.within(1..3) as i64));
     Some(Action::Inventory(Inventory { sub_action, item_id, target_slot, quantity, from: None }))
+}
+
+fn haggle(own: &Own, dice: &mut Dice) -> Option<Trade> {
+    let step = |sub_action| Trade { sub_action, ..Trade::default() };
+    let Some(trade) = &own.trade else {
+        let target_id = Some(own.trade_invitations.as_ref()?.first()?.player_id.clone());
+        let answer = if dice.one_in(3) { TradeStep::Decline } else { TradeStep::Accept };
+        return Some(Trade { target_id, ..step(answer) });
+    };
+    Some(if dice.one_in(12) {
+        step(TradeStep::Cancel)
+    } else if trade.mine.items.is_empty() && dice.one_in(2) || dice.one_in(12) {
+        let line =
+            |it: &InventoryStack| TradeLine { item_id: it.item_id.clone(), quantity: Some(1) };
+        let items = Some(dice.pick(&own.inventory).map(line).into_iter().collect());
+        Trade { items, gold: Some(dice.within(0..4) as i64), ..step(TradeStep::Offer) }
+    } else {
+        Trade { revision: Some(trade.revision), ..step(TradeStep::Confirm) }
+    })
 }

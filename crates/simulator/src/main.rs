@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 use truetick_sim::RULES_VERSION;
-use truetick_simulator::{Tally, run, write_fixture};
+use truetick_simulator::{Tally, run, run_cluster, write_fixture};
 
 const USAGE: &str = "usage: truetick-simulator SEED
        truetick-simulator --seeds FIRST..END     (END is not run)
@@ -35,8 +35,8 @@ fn parse_seeds(text: &str) -> Option<Range<u64>> {
 fn run_seeds(seeds: Range<u64>) -> Result<(), Box<dyn Error>> {
     let (count, mut failures, mut total) = (seeds.end - seeds.start, 0, Tally::default());
     for seed in seeds {
-        match run(seed, None) {
-            Ok(tally) => total.add(tally),
+        match run(seed, None).and_then(|alone| Ok([alone, run_cluster(seed, None)?])) {
+            Ok(tallies) => tallies.into_iter().for_each(|tally| total.add(tally)),
             Err(failure) => {
                 eprintln!("{failure}");
                 failures += 1;

@@ -1,5 +1,6 @@
 //! The server's tick, writer and keeper threads, as turns on one thread under a virtual clock.
 
+use crate::bot::Door;
 use crate::checkers::Witness;
 use crate::dice::Dice;
 use crate::disk::Disk;
@@ -9,9 +10,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use truetick_protocol::close;
 use truetick_sim::content::Content;
-use truetick_sim::{Character, EntityId, Saved, Tick};
+use truetick_sim::{EntityId, Saved, Tick};
 use truetick_store::*;
-use truetick_zone::{HASHES_KEPT, Hashes, History, MAX_TICKS_AHEAD, OneThread, Zone};
+use truetick_zone::{HASHES_KEPT, Hashes, History, Link, Login, MAX_TICKS_AHEAD, OneThread, Zone};
 
 pub(crate) const ZONE: ZoneNumber = 0;
 const UNWATCHED_TICKS_PER_COMMIT: usize = 10;
@@ -53,6 +54,35 @@ pub(crate) fn unless_unavailable<T>(result: Result<T>) -> Checked<Option<T>> {
     }
 }
 
+impl Door for Server {
+    /// The writer admits players only when it has no ticks left to write.
+    fn is_admitting(&self, _now_ms: u64) -> bool {
+        self.writer.is_idle()
+    }
+
+    fn join(&mut self, login: Login, pipe: Pipe, now_ms: u64) {
+        self.zone.join(login, pipe, now_ms);
+    }
+}
+
+pub(crate) fn hand_over(
+    zone: &mut Zone<impl Link>,
+    player: EntityId,
+    found: Found,
+    plant: Option<Plant>,
+) {
+    match found {
+        Found::New => zone.loaded(player, None),
+        Found::InZone(_) => zone.is_elsewhere(player),
+        Found::Offline(mut character) => {
+            if plant == Some(Plant::DoubledItem) {
+                character.player.bag.values_mut().take(1).for_each(|stack| stack.quantity += 1);
+            }
+            zone.loaded(player, Some(character));
+        }
+    }
+}
+
 impl Server {
     pub(crate) fn start(
         disk: &mut Disk,
@@ -87,11 +117,6 @@ impl Server {
             for_keeper: None,
         };
         Ok((server, route))
-    }
-
-    /// The writer admits players only when it has no ticks left to write.
-    pub(crate) fn is_admitting(&self) -> bool {
-        self.writer.is_idle()
     }
 
     pub(crate) fn round(&mut self, disk: &mut Disk, witness: &mut Witness, now_ms: u64) -> Checked {
@@ -163,11 +188,7 @@ impl Server {
         let mut has_published = false;
         while let Some((_, flushed)) = self.replies.pop_front_if(|(at_ms, _)| *at_ms <= now_ms) {
             for (player, found) in flushed.loaded {
-                match found? {
-                    Found::New => self.hand_over(player, None),
-                    Found::Offline(character) => self.hand_over(player, Some(character)),
-                    Found::InZone(_) => self.zone.is_elsewhere(player),
-                }
+                hand_over(&mut self.zone, player, found?, self.settings.plant);
             }
             let Some(committed) = flushed.committed else { continue };
             has_published |= self.publish(committed, now_ms);
@@ -175,15 +196,6 @@ impl Server {
             self.for_keeper = self.for_keeper.take().or(ready);
         }
         Ok(has_published)
-    }
-
-    fn hand_over(&mut self, player: EntityId, mut character: Option<Box<Character>>) {
-        if self.settings.plant == Some(Plant::DoubledItem)
-            && let Some(stack) = character.as_mut().and_then(|it| it.player.bag.values_mut().next())
-        {
-            stack.quantity += 1;
-        }
-        self.zone.loaded(player, character);
     }
 
     fn publish(&mut self, committed: Tick, now_ms: u64) -> bool {

@@ -18,8 +18,20 @@ const CALM_ROUNDS: u64 = 100;
 
 /// Runs one seed. The same arguments always give the same result.
 pub fn run(seed: u64, plant: Option<Plant>) -> Result<Tally, Failure> {
+    catch(seed, || storm(seed, plant))
+}
+
+/// The same for several nodes and zones.
+pub fn run_cluster(seed: u64, plant: Option<Plant>) -> Result<Tally, Failure> {
+    catch(seed, || crate::cluster::storm(seed, plant))
+}
+
+fn catch(
+    seed: u64,
+    run: impl FnOnce() -> Checked<Tally> + std::panic::UnwindSafe,
+) -> Result<Tally, Failure> {
     let panicked = |_| Err(Violation(Checker::KeepsWorking, "something panicked".into()));
-    let result = std::panic::catch_unwind(|| storm(seed, plant)).unwrap_or_else(panicked);
+    let result = std::panic::catch_unwind(run).unwrap_or_else(panicked);
     result.map_err(|Violation(checker, message)| Failure { seed, checker, message })
 }
 

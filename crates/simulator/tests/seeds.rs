@@ -1,7 +1,7 @@
 //! The quick set of seeds, and the planted bugs that each checker must catch.
 
 use std::ops::Range;
-use truetick_simulator::{Checker, Plant, Tally, run};
+use truetick_simulator::{Checker, Plant, Tally, run, run_cluster};
 
 const QUICK_SET: Range<u64> = 0..5;
 
@@ -31,6 +31,7 @@ const MUST_OCCUR: &[&str] = &[
     "goods: Restocked",
     "goods: Sold",
     "goods: Taxed",
+    "goods: Traded",
     "goods: Upkeep",
     "goods: Used",
     "intent: refused",
@@ -70,6 +71,46 @@ fn the_quick_set_passes_and_meets_every_fault_and_activity() {
     }
     let missing: Vec<_> = MUST_OCCUR.iter().filter(|what| total.count(what) == 0).collect();
     assert!(missing.is_empty(), "never occurred: {missing:?}\n{total}");
+}
+
+const MUST_OCCUR_IN_A_CLUSTER: &[&str] = &[
+    "bus: lost a letter",
+    "connection: its relay broke",
+    "connection: relayed",
+    "goods: Traded",
+    "intent: sent again and recalled",
+    "node: cut off from the bus",
+    "node: cut off from the store",
+    "node: frozen",
+    "node: killed",
+    "play: took a portal",
+    "store: wrote and lost the reply",
+    "zone: a deposed owner was refused",
+    "zone: taken from a live node",
+    "zone: taken over",
+];
+
+#[test]
+fn a_cluster_passes_the_quick_set_through_hand_offs_and_takeovers() {
+    let mut total = Tally::default();
+    for seed in QUICK_SET {
+        total.add(run_cluster(seed, None).unwrap_or_else(|failure| panic!("{failure}")));
+    }
+    let missing: Vec<_> =
+        MUST_OCCUR_IN_A_CLUSTER.iter().filter(|it| total.count(it) == 0).collect();
+    assert!(missing.is_empty(), "never occurred: {missing:?}\n{total}");
+}
+
+#[test]
+fn planted_bugs_are_caught_in_a_cluster_too() {
+    for (plant, checker) in [
+        (Plant::ReleaseBeforeCommit, Checker::ConfirmedIsDurable),
+        (Plant::DoubledItem, Checker::GoodsAreConserved),
+        (Plant::ForgottenIntents, Checker::IntentsRunOnce),
+    ] {
+        let failure = QUICK_SET.into_iter().find_map(|seed| run_cluster(seed, Some(plant)).err());
+        assert_eq!(failure.map(|it| it.checker), Some(checker), "{plant:?}");
+    }
 }
 
 #[track_caller]

@@ -18,6 +18,7 @@ pub enum Notice {
 
 /// What concerns more than one zone, and so is no zone's to decide.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "there are few, and each is moved once")]
 pub enum Happening {
     /// A connection got its first snapshot of this zone. Notices from before then missed it.
     Entered(EntityId),
@@ -37,6 +38,7 @@ pub enum Ruling {
     Elsewhere,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there are few, and each is moved once")]
 pub enum Report<L> {
     Happened(Happening),
     Travelling(Box<Traveller<L>>),

@@ -81,6 +81,10 @@ impl<L> Traveller<L> {
         };
         Self { link, passport, toward: None }
     }
+
+    pub fn map_link<M>(self, wrap: impl FnOnce(L) -> M) -> Traveller<M> {
+        Traveller { link: wrap(self.link), passport: self.passport, toward: self.toward }
+    }
 }
 
 impl Luggage {

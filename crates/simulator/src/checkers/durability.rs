@@ -44,10 +44,14 @@ impl Witness {
         Ok(())
     }
 
-    pub(crate) fn confirmed(&mut self, player: EntityId, confirmation: &Confirmation) -> Checked {
+    pub(super) fn check_confirmation(
+        &mut self,
+        player: EntityId,
+        confirmation: &Confirmation,
+    ) -> Checked {
         let truth = confirmation.server_truth;
         let told = (truth.tick_id, truth.canonical_intent_hash.0, confirmation.success);
-        let answer = self.answers.get(&(player, truth.logical_index));
+        let answer = self.answers.get(&(player, truth.logical_index, told.1));
         let real = answer.map(|it| (it.stamp.tick.0, it.stamp.hash, it.refusal.is_none()));
         check!(
             ConfirmedIsDurable,
@@ -85,7 +89,7 @@ impl Witness {
                 Some(Whereabouts::Offline(bytes)) if decode_character(*id, bytes)? == **character);
             check!(ConfirmedIsDurable, is_stored, "{id} is not stored as it left");
         }
-        moment.books.check_goods(&saved)
+        moment.books.check_goods(tick, &saved.entities)
     }
 
     /// Kept history must run again to the recorded hashes, or name the damage that was done to it.

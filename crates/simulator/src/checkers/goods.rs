@@ -5,7 +5,7 @@ use super::{Books, Witness};
 use crate::disk::Disk;
 use crate::report::{Checked, check};
 use std::collections::{BTreeMap, BTreeSet};
-use truetick_sim::{Detail, Good, Player, Saved, Stack, Transfer};
+use truetick_sim::{Detail, Entity, EntityId, Good, Player, Stack, Tick, Transfer};
 
 /// What comes to 0 is left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,11 +27,15 @@ impl Supply {
 }
 
 impl Books {
-    pub(super) fn check_goods(&self, saved: &Saved) -> Checked {
-        let (tick, mut counted) = (saved.head.tick, Supply::default());
+    pub(super) fn check_goods<'a>(
+        &'a self,
+        tick: Tick,
+        entities: impl IntoIterator<Item = &'a (EntityId, Entity)>,
+    ) -> Checked {
+        let mut counted = Supply::default();
         let mut players: Vec<&Player> = self.offline.values().map(|it| &it.player).collect();
         let mut stacks = Vec::<&Stack>::new();
-        for (_, entity) in &saved.entities {
+        for (_, entity) in entities {
             match &*entity.detail {
                 Detail::Player(player) => players.push(player),
                 Detail::Loot(pile) => {
@@ -61,17 +65,21 @@ impl Books {
         );
         Ok(())
     }
+
+    pub(super) fn check_audit(&self, audit: &truetick_store::Audit) -> Checked {
+        check!(GoodsAreConserved, audit.is_clean(), "{audit:?}");
+        let (mut held, supply) = (Supply::default(), &self.supply);
+        audit.totals.iter().for_each(|(good, total)| held.add(good.clone(), total.held));
+        check!(GoodsAreConserved, held == *supply, "the audit finds {held:?}, not {supply:?}");
+        Ok(())
+    }
 }
 
 impl Witness {
     pub(crate) fn check_audit(&mut self, disk: &mut Disk) -> Checked {
         let audit = truetick_store::audit(disk)?;
-        check!(GoodsAreConserved, audit.is_clean(), "{audit:?}");
-        let mut held = Supply::default();
-        audit.totals.iter().for_each(|(good, total)| held.add(good.clone(), total.held));
         let moment = audit.zones.first().and_then(|zone| self.moments.get(zone.kept.end()));
-        let supply = moment.map(|it| it.books.supply.clone()).unwrap_or_default();
-        check!(GoodsAreConserved, held == supply, "the audit finds {held:?}, not {supply:?}");
+        moment.map_or(&Books::default(), |it| &it.books).check_audit(&audit)?;
         self.tally.note("checked: audit");
         Ok(())
     }

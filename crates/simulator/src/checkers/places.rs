@@ -1,23 +1,22 @@
 //! Each character is in exactly one place, in the running world and in the store's rows.
 
-use super::{Moment, Witness};
+use super::{Books, Witness};
 use crate::disk::Disk;
 use crate::report::{Checked, check};
 use crate::server::ZONE;
+use std::collections::BTreeSet;
+use truetick_sim::{Entity, EntityId, Tick};
 use truetick_store::Whereabouts;
 
-impl Moment {
-    pub(super) fn check_places(&self) -> Checked {
-        let (tick, offline) = (self.saved.head.tick, &self.books.offline);
-        let twice = offline.keys().find(|id| self.entity(**id).is_some());
-        check!(
-            OnePlaceEach,
-            twice.is_none(),
-            "{twice:?} is offline and in the world in tick {tick}"
-        );
-        let found =
-            offline.len() + self.saved.entities.iter().filter(|it| it.0.is_player()).count();
-        let created = self.books.characters_created;
+impl Books {
+    pub(super) fn check_places(&self, tick: Tick, entities: &[&(EntityId, Entity)]) -> Checked {
+        let mut players = BTreeSet::new();
+        for id in
+            entities.iter().map(|it| &it.0).filter(|id| id.is_player()).chain(self.offline.keys())
+        {
+            check!(OnePlaceEach, players.insert(id), "{id} is in two places in tick {tick}");
+        }
+        let (found, created) = (players.len(), self.characters_created);
         check!(OnePlaceEach, found == created, "tick {tick} has {found} of {created} characters");
         Ok(())
     }

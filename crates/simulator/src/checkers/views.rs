@@ -1,6 +1,6 @@
 //! Every client's view is right: it is held against the real world of its tick, field by field.
 
-use super::{Moment, Witness};
+use super::Moment;
 use crate::report::{Checked, check};
 use truetick_client::View;
 use truetick_protocol::{self as wire, Own};
@@ -16,19 +16,15 @@ macro_rules! same {
     };
 }
 
-impl Witness {
-    pub(crate) fn check_view(&mut self, viewer: EntityId, view: &View) -> Checked {
-        let tick = Tick(view.tick());
-        self.shown((tick, view.state_hash().0))?;
-        self.moments[&tick].check_view(viewer, view).map_err(|mut violation| {
-            violation.1 = format!("to {viewer} in tick {tick}, {}", violation.1);
+impl Moment {
+    pub(super) fn check_view(&self, viewer: EntityId, view: &View) -> Checked {
+        self.compare(viewer, view).map_err(|mut violation| {
+            violation.1 = format!("to {viewer} in tick {}, {}", view.tick(), violation.1);
             violation
         })
     }
-}
 
-impl Moment {
-    fn check_view(&self, viewer: EntityId, view: &View) -> Checked {
+    fn compare(&self, viewer: EntityId, view: &View) -> Checked {
         let me = self.entity(viewer).and_then(|it| Some((it.body.position, it.detail.player()?)));
         check!(ViewsAreRight, me.is_some(), "the world is shown from outside");
         let Some((here, player)) = me else { return Ok(()) };
@@ -97,7 +93,10 @@ impl Moment {
 }
 
 fn is_visible(id: EntityId) -> bool {
-    matches!(id.family(), Family::Player | Family::Npc | Family::Loot | Family::Node)
+    matches!(
+        id.family(),
+        Family::Player | Family::Npc | Family::Loot | Family::Node | Family::Portal
+    )
 }
 
 fn check_own(own: &Own, player: &Player) -> Checked {

@@ -185,9 +185,13 @@ impl Server {
         Pid::from_child(self.child.as_ref().expect("the server is not running"))
     }
 
+    pub(crate) fn signal(&self, signal: Signal) {
+        kill_process(self.pid(), signal).unwrap();
+    }
+
     /// Sends a signal, and waits for the process to end.
     pub(crate) fn stop(&mut self, signal: Signal) -> ExitStatus {
-        kill_process(self.pid(), signal).unwrap();
+        self.signal(signal);
         let status = eventually("the server to end", || self.child.as_mut()?.try_wait().unwrap());
         self.child = None;
         status

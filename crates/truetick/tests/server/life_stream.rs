@@ -11,7 +11,7 @@ use truetick_client::protocol::{Action, Deal, Event, Interact, InteractionType, 
 use tungstenite::{Message, WebSocket};
 
 /// A day is twelve seconds and a life a few days, so people die and buildings close within a test.
-const HURRIED_TOWN: &str = r#"
+pub(crate) const HURRIED_TOWN: &str = r#"
 [clock]
 day_seconds = 12
 [life]
@@ -54,7 +54,7 @@ fn serve(world: &str, flags: &[&str]) -> Server {
     Server::world(world).flags(&["--life-listen", "127.0.0.1:0"]).flags(flags).start()
 }
 
-struct Spectator(WebSocket<TcpStream>);
+pub(crate) struct Spectator(WebSocket<TcpStream>);
 
 impl Spectator {
     fn open(server: &Server, path: &str) -> Option<Self> {
@@ -66,19 +66,19 @@ impl Spectator {
             .map(|(socket, _)| Self(socket))
     }
 
-    fn join(server: &Server) -> (Self, Town) {
+    pub(crate) fn join(server: &Server) -> (Self, Town) {
         let mut spectator = Self::open(server, "/").unwrap();
         let town = Town::from(spectator.read::<FullState>(FULL_STATE));
         (spectator, town)
     }
 
-    fn read<T: DeserializeOwned>(&mut self, kind: u8) -> T {
+    pub(crate) fn read<T: DeserializeOwned>(&mut self, kind: u8) -> T {
         let Message::Binary(frame) = self.0.read().unwrap() else { panic!("not a binary frame") };
         assert_eq!(frame[0], kind);
         rmp_serde::from_read(GzDecoder::new(&frame[1..])).unwrap()
     }
 
-    fn ready(&mut self) {
+    pub(crate) fn ready(&mut self) {
         self.0.send(Message::text("READY")).unwrap();
     }
 
@@ -92,9 +92,9 @@ impl Spectator {
 }
 
 #[derive(Debug, PartialEq)]
-struct Town {
-    hours: f32,
-    people: BTreeMap<String, Npc>,
+pub(crate) struct Town {
+    pub(crate) hours: f32,
+    pub(crate) people: BTreeMap<String, Npc>,
     cells: BTreeMap<Point, Cell>,
     districts: Vec<District>,
 }
@@ -111,7 +111,7 @@ impl From<FullState> for Town {
 }
 
 impl Town {
-    fn fold(&mut self, delta: DeltaState) {
+    pub(crate) fn fold(&mut self, delta: DeltaState) {
         assert!(delta.current_time > self.hours);
         self.hours = delta.current_time;
         self.people.extend(delta.npc_updates.into_iter().map(|npc| (npc.id.clone(), npc)));

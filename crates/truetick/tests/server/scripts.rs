@@ -4,7 +4,7 @@ use crate::bare_client::BareClient;
 use crate::harness::{FIELD, PATIENCE, Server, Signal, act, eventually, run};
 use serde_json::json;
 use truetick_client::protocol::*;
-use truetick_client::{Client, Error, Options};
+use truetick_client::{Error, Options};
 
 const CONTENT: &str = "
 [creatures.ghost]

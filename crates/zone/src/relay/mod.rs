@@ -5,9 +5,11 @@
 //! connections anew, each gets a full snapshot, and what was unanswered and cannot run twice is
 //! sent again.
 
+mod any_link;
 mod gateway;
 mod remotes;
 
+pub use any_link::AnyLink;
 pub use gateway::Gateway;
 pub use remotes::{RemoteLink, Remotes};
 

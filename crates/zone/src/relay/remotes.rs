@@ -31,8 +31,7 @@ impl RemoteLink {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Only the node that has the socket can route it.
-    pub fn send_back(self, passport: Passport, toward: Option<ZoneId>) {
+    pub(super) fn send_back(self, passport: Passport, toward: Option<ZoneId>) {
         self.pipe().unsent.push(DownItem::Travel(Box::new(passport), toward));
     }
 }

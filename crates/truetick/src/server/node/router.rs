@@ -14,6 +14,8 @@ use truetick_zone::{Link, Traveller, home_zone};
 
 /// Outlasts a takeover.
 const MAX_ASTRAY_MS: u64 = 20_000;
+/// On a node that is cut off, where another node may do better.
+const MAX_ASTRAY_IN_TROUBLE_MS: u64 = 2_000;
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 const RESTARTING: (u16, &str) = (close::RESTARTING, "the server is restarting");
@@ -43,8 +45,7 @@ impl Node {
     async fn route(self: Arc<Self>, mut traveller: Traveller<Socket>) {
         let passport = &mut traveller.passport;
         let (player, was_astray) = (passport.login.player, passport.astray_since_ms.is_some());
-        let deadline_ms =
-            *passport.astray_since_ms.get_or_insert(self.status.now_ms()) + MAX_ASTRAY_MS;
+        let astray_since_ms = *passport.astray_since_ms.get_or_insert(self.status.now_ms());
         if was_astray {
             self.nudge();
             sleep(LOOK_AGAIN / 2).await;
@@ -53,7 +54,9 @@ impl Node {
             if self.status.is_stopping() {
                 break RESTARTING;
             }
-            if self.status.now_ms() >= deadline_ms {
+            let is_cut_off = self.bus.is_some() && self.status.trouble().is_some();
+            let patience_ms = if is_cut_off { MAX_ASTRAY_IN_TROUBLE_MS } else { MAX_ASTRAY_MS };
+            if self.status.now_ms() >= astray_since_ms + patience_ms {
                 break (close::UNAVAILABLE, "the zone is unavailable");
             }
             let zone = match traveller.toward.take() {

@@ -2,7 +2,6 @@
 //! are all the same start, and however it ends, its connections are routed anew.
 
 mod hosted;
-mod link;
 mod outbox;
 mod shards;
 mod tick_loop;
@@ -29,6 +28,8 @@ use truetick_zone::{HASHES_KEPT, History, Notice, Ruling, Traveller};
 const STACK_BYTES: usize = 8 << 20;
 /// A zone that panics on every start must not fill the disk.
 const MAX_BUNDLES: usize = 20;
+
+type AnyLink = truetick_zone::relay::AnyLink<Socket>;
 
 pub(super) enum Message {
     Traveller(Box<Traveller<Socket>>),

@@ -1,6 +1,6 @@
 //! Takes what a zone reports to whom it concerns.
 
-use super::link::AnyLink;
+use super::AnyLink;
 use crate::server::cluster::Letter;
 use crate::server::node::Node;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 use truetick_protocol::{ErrorCode, Fault};
 use truetick_sim::EntityId;
 use truetick_zone::relay::Remotes;
-use truetick_zone::{Happening, Notice, Report, Ruling, Traveller};
+use truetick_zone::{Happening, Notice, Report, Ruling};
 
 #[derive(Default)]
 pub(super) struct Outbox {
@@ -47,14 +47,9 @@ impl Outbox {
                 Report::Ruled { ticket, ruling } => {
                     drop(self.tickets.remove(&ticket).map(|it| it.send(ruling)))
                 }
-                Report::Travelling(traveller) => match *traveller {
-                    Traveller { link: AnyLink::Local(link), passport, toward } => {
-                        node.enter(Traveller { link, passport, toward });
-                    }
-                    Traveller { link: AnyLink::Remote(link), passport, toward } => {
-                        link.send_back(passport, toward)
-                    }
-                },
+                Report::Travelling(traveller) => {
+                    traveller.send_back_if_remote().into_iter().for_each(|it| node.enter(it))
+                }
             }
         }
         for (to, down) in self.remotes.flush(is_settled, node.status.now_ms()) {

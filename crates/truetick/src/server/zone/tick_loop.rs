@@ -1,6 +1,6 @@
 //! A zone's round: read every socket, step, and write every socket once the store has the tick.
 
-use super::link::AnyLink;
+use super::AnyLink;
 use super::outbox::Outbox;
 use super::{End, Hosted, Message};
 use crate::server::life::Feed;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use truetick_protocol::close;
 use truetick_sim::{GradualSave, TICKS_PER_SECOND, Tick, World};
 use truetick_store::{Commit, Flushed, Found, encode_tick};
-use truetick_zone::{Exit, History, MAX_TICKS_AHEAD, Stepped, Traveller, Zone};
+use truetick_zone::{Exit, History, MAX_TICKS_AHEAD, Stepped, Zone};
 
 /// With nobody watching, nothing waits for a commit, and the disk is spared.
 const UNWATCHED_TICKS_PER_COMMIT: usize = 10;
@@ -125,10 +125,14 @@ impl TickLoop {
     fn hear(&mut self, message: Message) -> Result<(), End> {
         let now_ms = self.now_ms();
         match message {
-            Message::Traveller(traveller) => self.admit(*traveller, AnyLink::Local),
+            Message::Traveller(traveller) => {
+                self.zone.admit(traveller.map_link(AnyLink::Local), now_ms)
+            }
             Message::Up(from, up) => {
                 let joining = self.outbox.remotes.hear(from, up, now_ms);
-                joining.into_iter().for_each(|traveller| self.admit(traveller, AnyLink::Remote));
+                joining.into_iter().for_each(|traveller| {
+                    self.zone.admit(traveller.map_link(AnyLink::Remote), now_ms)
+                });
             }
             Message::Flushed(flushed) => self.hear_from_store(flushed),
             Message::Notice(notice) => self.zone.hear(&notice, now_ms),
@@ -140,14 +144,6 @@ impl TickLoop {
             Message::End(end) => return Err(end),
         }
         Ok(())
-    }
-
-    fn admit<L>(
-        &mut self,
-        Traveller { link, passport, toward }: Traveller<L>,
-        wrap: fn(L) -> AnyLink,
-    ) {
-        self.zone.admit(Traveller { link: wrap(link), passport, toward }, self.now_ms());
     }
 
     fn round(&mut self) {

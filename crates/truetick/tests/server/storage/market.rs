@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use truetick_client::protocol::*;
 use truetick_client::{Client, Options};
 
-pub(super) const MARKET: &str = r#"
+pub(crate) const MARKET: &str = r#"
 [zones.market]
 generate = { width = 16, height = 16 }
 start = { x = 8.5, y = 8.5 }
@@ -46,13 +46,13 @@ charges = 1
 regrow_seconds = 3600
 "#;
 
-pub(super) type Goods = BTreeMap<String, u64>;
+pub(crate) type Goods = BTreeMap<String, u64>;
 
-pub(super) fn goods<const N: usize>(counts: [(&str, u64); N]) -> Goods {
+pub(crate) fn goods<const N: usize>(counts: [(&str, u64); N]) -> Goods {
     counts.into_iter().map(|(good, count)| (good.into(), count)).collect()
 }
 
-pub(super) fn holdings(client: &Client) -> Goods {
+pub(crate) fn holdings(client: &Client) -> Goods {
     let own = client.view().own();
     let bag = own.inventory.iter().map(|it| (&*it.template_id, it.quantity.into()));
     let worn = own.equipment.values().map(|it| (&*it.template_id, 1));
@@ -63,12 +63,12 @@ pub(super) fn holdings(client: &Client) -> Goods {
     held
 }
 
-pub(super) fn seen<'a>(client: &'a Client, kind: &'a str) -> impl Iterator<Item = &'a Entity> {
+pub(crate) fn seen<'a>(client: &'a Client, kind: &'a str) -> impl Iterator<Item = &'a Entity> {
     client.view().entities().filter(move |entity| entity.traits.kind == kind)
 }
 
 /// With the first thing of that kind in view.
-pub(super) fn interaction(
+pub(crate) fn interaction(
     client: &Client,
     kind: &str,
     interaction_type: InteractionType,
@@ -81,35 +81,35 @@ fn deal(item: &str, quantity: i64) -> Option<Deal> {
     Some(Deal { item_id: item.into(), quantity: Some(quantity), ..Deal::default() })
 }
 
-pub(super) fn buy(client: &Client, item: &str, quantity: i64) -> Action {
+pub(crate) fn buy(client: &Client, item: &str, quantity: i64) -> Action {
     let trade = interaction(client, "townsfolk", InteractionType::Trade);
     Action::Interact(Interact { buy: deal(item, quantity), ..trade })
 }
 
-pub(super) fn sell(client: &Client, item: &str, quantity: i64) -> Action {
+pub(crate) fn sell(client: &Client, item: &str, quantity: i64) -> Action {
     let trade = interaction(client, "townsfolk", InteractionType::Trade);
     Action::Interact(Interact { sell: deal(item, quantity), ..trade })
 }
 
-pub(super) fn handle(sub_action: SubAction, item: &str, quantity: i64) -> Action {
+pub(crate) fn handle(sub_action: SubAction, item: &str, quantity: i64) -> Action {
     let (item_id, quantity) = (item.into(), Some(quantity));
     Action::Inventory(Inventory { sub_action, item_id, quantity, ..Inventory::default() })
 }
 
-pub(super) fn pick_up(client: &mut Client) -> Confirmation {
+pub(crate) fn pick_up(client: &mut Client) -> Confirmation {
     client.wait_until(PATIENCE, |client| seen(client, "loot").next().is_some()).unwrap();
     succeed(client, |client| Action::Interact(interaction(client, "loot", InteractionType::Pickup)))
 }
 
 #[track_caller]
-pub(super) fn succeed(client: &mut Client, wish: impl FnOnce(&Client) -> Action) -> Confirmation {
+pub(crate) fn succeed(client: &mut Client, wish: impl FnOnce(&Client) -> Action) -> Confirmation {
     let action = wish(client);
     let confirmation = act(client, action);
     assert!(confirmation.success, "{confirmation:?}");
     confirmation
 }
 
-pub(super) fn ore_in_stock(client: &mut Client) -> u32 {
+pub(crate) fn ore_in_stock(client: &mut Client) -> u32 {
     succeed(client, |it| Action::Interact(interaction(it, "townsfolk", InteractionType::Trade)));
     // Events follow their tick's snapshot, so by the next tick this one has come.
     wait_ticks(client, 1);
@@ -120,20 +120,20 @@ pub(super) fn ore_in_stock(client: &mut Client) -> u32 {
     stock.last().unwrap()
 }
 
-pub(super) fn wait_ticks(client: &mut Client, ticks: u64) {
+pub(crate) fn wait_ticks(client: &mut Client, ticks: u64) {
     let until = client.view().tick() + ticks;
     client.wait_until(PATIENCE, |client| client.view().tick() >= until).unwrap();
 }
 
 /// Returns once `leaver` is offline.
-pub(super) fn leave(leaver: &mut Client, watcher: &mut Client) {
+pub(crate) fn leave(leaver: &mut Client, watcher: &mut Client) {
     let id = &leaver.welcome().player_id.clone();
     watcher.wait_until(PATIENCE, |watcher| watcher.view().entity(id).is_some()).unwrap();
     leaver.close();
     watcher.wait_until(PATIENCE, |watcher| watcher.view().entity(id).is_none()).unwrap();
 }
 
-pub(super) fn come_back(server: &Server, client: &Client) -> Client {
+pub(crate) fn come_back(server: &Server, client: &Client) -> Client {
     let again = server.join(Options::new().token(&client.welcome().session_token));
     assert_eq!(again.welcome().player_id, client.welcome().player_id);
     again
@@ -141,7 +141,7 @@ pub(super) fn come_back(server: &Server, client: &Client) -> Client {
 
 /// The last tick that this client was shown is in the server's history, with the same hash.
 #[track_caller]
-pub(super) fn assert_remembered(server: &Server, client: &Client) {
+pub(crate) fn assert_remembered(server: &Server, client: &Client) {
     let (tick, hash) = (client.view().tick(), client.view().state_hash().to_string());
     let kept = server.get(&format!("/api/manifest/history?limit=1&since={}", tick - 1)).json();
     assert_eq!((&kept[0]["tickId"], &kept[0]["hash"]), (&tick.into(), &hash.into()));

@@ -12,11 +12,11 @@ use truetick_store::{
     start,
 };
 
-pub(super) const LOG_FILE: &str = "world.sqlite-wal";
+pub(crate) const LOG_FILE: &str = "world.sqlite-wal";
 
 /// Returns standard output.
 #[track_caller]
-pub(super) fn succeeds(server: &Server, arguments: &[&str]) -> String {
+pub(crate) fn succeeds(server: &Server, arguments: &[&str]) -> String {
     let ran = run(&mut server.command(arguments));
     assert!(ran.succeeded, "{arguments:?}: {ran:?}");
     ran.stdout
@@ -24,7 +24,7 @@ pub(super) fn succeeds(server: &Server, arguments: &[&str]) -> String {
 
 /// Returns standard error.
 #[track_caller]
-pub(super) fn fails(server: &Server, arguments: &[&str], exit_code: i32) -> String {
+pub(crate) fn fails(server: &Server, arguments: &[&str], exit_code: i32) -> String {
     let output = server.command(arguments).output().unwrap();
     assert_eq!(output.status.code(), Some(exit_code), "{arguments:?}: {output:?}");
     String::from_utf8(output.stderr).unwrap()
@@ -32,7 +32,7 @@ pub(super) fn fails(server: &Server, arguments: &[&str], exit_code: i32) -> Stri
 
 /// Returns standard error. A server that starts after all is ended, and fails the test.
 #[track_caller]
-pub(super) fn refuses_to_serve(server: &Server) -> String {
+pub(crate) fn refuses_to_serve(server: &Server) -> String {
     use std::io::Read;
     use std::process::Stdio;
     let mut command = server.serve_command();
@@ -47,37 +47,37 @@ pub(super) fn refuses_to_serve(server: &Server) -> String {
 }
 
 #[track_caller]
-pub(super) fn audit(server: &Server) -> Value {
+pub(crate) fn audit(server: &Server) -> Value {
     serde_json::from_str(&succeeds(server, &["audit", "--json"])).unwrap()
 }
 
 #[track_caller]
-pub(super) fn assert_says(text: &str, words: &str) {
+pub(crate) fn assert_says(text: &str, words: &str) {
     assert!(text.contains(words), "{words:?} is not in:\n{text}");
 }
 
-pub(super) fn file(server: &Server, name: &str) -> PathBuf {
+pub(crate) fn file(server: &Server, name: &str) -> PathBuf {
     server.path("data").join(name)
 }
 
-pub(super) fn location(server: &Server) -> Location {
+pub(crate) fn location(server: &Server) -> Location {
     Location::Folder(server.path("data"))
 }
 
-pub(super) fn database(server: &Server) -> Connection {
+pub(crate) fn database(server: &Server) -> Connection {
     Connection::open(file(server, DATABASE_FILE)).unwrap()
 }
 
-pub(super) fn query<T: FromSql>(server: &Server, sql: &str) -> T {
+pub(crate) fn query<T: FromSql>(server: &Server, sql: &str) -> T {
     database(server).query_row(sql, [], |row| row.get(0)).unwrap()
 }
 
-pub(super) fn tamper(server: &Server, sql: &str) {
+pub(crate) fn tamper(server: &Server, sql: &str) {
     database(server).execute_batch(sql).unwrap();
 }
 
 /// As if an earlier version had written everything so far.
-pub(super) fn age_rules(server: &Server) {
+pub(crate) fn age_rules(server: &Server) {
     tamper(
         server,
         "UPDATE ticks SET rules = 0; UPDATE checkpoints SET rules = 0; UPDATE contents SET rules = 0",
@@ -86,7 +86,7 @@ pub(super) fn age_rules(server: &Server) {
 
 /// Leaves the data folder as a crash would after so many ticks without players. Each is a commit
 /// of its own, and all are still in the write-ahead log.
-pub(super) fn make_past(server: &Server, ticks: u64, checkpoint_ticks: u64) {
+pub(crate) fn make_past(server: &Server, ticks: u64, checkpoint_ticks: u64) {
     let content = truetick_content::load_dir(&server.path("world")).unwrap().content;
     let (scratch, secret) = (tempfile::tempdir().unwrap(), Secret::from_seed(1));
     let mut store =

@@ -1,12 +1,11 @@
 //! A zone's connections: sockets of this node, and those that other nodes relay.
 
-use crate::server::socket::Socket;
-use truetick_zone::relay::RemoteLink;
-use truetick_zone::{Batch, Ended, Frame, Link};
+use super::RemoteLink;
+use crate::link::{Batch, Ended, Frame, Link};
+use crate::traveller::Traveller;
 
-#[expect(clippy::large_enum_variant, reason = "most are sockets, and each tick reads them all")]
-pub(in crate::server) enum AnyLink {
-    Local(Socket),
+pub enum AnyLink<L> {
+    Local(L),
     Remote(RemoteLink),
 }
 
@@ -19,7 +18,19 @@ macro_rules! either {
     };
 }
 
-impl Link for AnyLink {
+impl<L> Traveller<AnyLink<L>> {
+    /// Only the node that has the socket can route it, so only a local one is left to the caller.
+    pub fn send_back_if_remote(self) -> Option<Traveller<L>> {
+        let Self { link, passport, toward } = self;
+        match link {
+            AnyLink::Local(link) => return Some(Traveller { link, passport, toward }),
+            AnyLink::Remote(link) => link.send_back(passport, toward),
+        }
+        None
+    }
+}
+
+impl<L: Link> Link for AnyLink<L> {
     fn receive<T>(&mut self, read: impl FnOnce(Frame<'_>) -> T) -> Result<Option<T>, Ended> {
         either!(self, link => link.receive(read))
     }

@@ -1,0 +1,96 @@
+//! Several real servers on one PostgreSQL and one NATS.
+
+mod faults;
+mod migration;
+mod one_world;
+
+use crate::caravan::{BORDER, Caravan};
+use crate::harness::{Server, eventually};
+use crate::storage::stored::succeeds;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use truetick_services::{Nats, Postgres, Proxy};
+
+/// One node's ways to the services.
+pub(crate) struct Wires {
+    pub to_store: Proxy,
+    pub to_bus: Proxy,
+}
+
+pub(crate) struct Cluster {
+    pub nodes: Vec<Server>,
+    pub wires: Vec<Wires>,
+    pub postgres: Postgres,
+    pub nats: Nats,
+}
+
+impl Cluster {
+    /// The first node starts first, and so has the start zone.
+    pub(crate) fn start(world: &str, count: usize, flags: &[&str]) -> Self {
+        let (postgres, nats) = (Postgres::start(), Nats::start());
+        let start = |number: usize| {
+            let ((to_store, store), (to_bus, bus)) = (postgres.proxy(), nats.proxy());
+            let own = ["--store", &store, "--nats", &bus, "--node-name", &number.to_string()];
+            (Server::world(world).flags(&own).flags(flags).start(), Wires { to_store, to_bus })
+        };
+        let (nodes, wires) = (0..count).map(start).unzip();
+        Self { nodes, wires, postgres, nats }
+    }
+
+    /// Three nodes under merchants, with the two zones on different ones.
+    fn busy() -> (Self, Caravan) {
+        let cluster = Self::start(BORDER, 3, &["--checkpoint-seconds", "2"]);
+        let caravan = Caravan::set_out(&cluster.nodes);
+        eventually("the zones to be shared out", || {
+            (cluster.owner("east") != cluster.owner("west")).then_some(())
+        });
+        caravan.goes_on();
+        (cluster, caravan)
+    }
+
+    pub(crate) fn query(&self, sql: &str) -> String {
+        Postgres::query(&self.postgres.url(), sql)
+    }
+
+    /// The place in `nodes` of the one that has the zone's lease.
+    pub(crate) fn owner(&self, zone: &str) -> usize {
+        let sql = format!(
+            "SELECT name FROM zones JOIN nodes ON owner = nodes.id WHERE zones.id = '{zone}'"
+        );
+        eventually("the zone to have an owner", || self.query(&sql).trim().parse().ok())
+    }
+
+    fn wait_for_takeover(&self, from: usize) {
+        let has_left = |zone| self.owner(zone) != from;
+        eventually("a takeover", || (has_left("east") && has_left("west")).then_some(()));
+    }
+
+    /// Runs a command on the cluster's store, and returns its output.
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &[&str]) -> String {
+        succeeds(&self.nodes[0], &[arguments, &["--store", &self.postgres.url()]].concat())
+    }
+
+    /// Every tick that anyone was shown is history, and that history replays and adds up.
+    #[track_caller]
+    fn assert_nothing_lost(&self, caravan: Caravan) {
+        let shown = caravan.arrive();
+        let rows = self.query("SELECT id, key & (1::bigint << 48) - 1, hash FROM ticks JOIN zones ON key >> 48 = number");
+        let parse = |row: &str| {
+            let [zone, tick, hash] = row.split('|').collect::<Vec<_>>()[..] else {
+                panic!("{row}")
+            };
+            (zone.into(), tick.parse().unwrap(), hash.parse::<i64>().unwrap().cast_unsigned())
+        };
+        let stored: BTreeSet<_> = rows.lines().map(parse).collect();
+        assert_eq!(shown.difference(&stored).next(), None, "it was shown, and is not history");
+        self.run(&["replay"]);
+        let audit: Value = serde_json::from_str(&self.run(&["audit", "--json"])).unwrap();
+        assert_eq!(audit["totals"]["gem"], json!({ "created": 120, "destroyed": 0, "held": 120 }));
+        for log in self.nodes.iter().map(Server::log) {
+            for words in ["panicked", "new hash chain", Postgres::PASSWORD] {
+                assert!(!log.contains(words), "{log}");
+            }
+        }
+    }
+}
