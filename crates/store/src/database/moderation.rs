@@ -1,8 +1,17 @@
 //! Bans, mutes, and the log of what moderators did.
 
-use super::{Database, params};
-use crate::error::Result;
-use truetick_sim::EntityId;
+use super::{Database, Row, params};
+use crate::error::{Error, Result};
+use std::collections::BTreeMap;
+use truetick_sim::{EntityId, ZoneId};
+
+const STANDING: &str =
+    "SELECT banned_until_ms, ban_reason, muted_until_ms, character FROM sanctions WHERE character = $1";
+const PROFILES: &str = "
+    SELECT coalesce(banned_until_ms, 0), coalesce(ban_reason, ''), coalesce(muted_until_ms, 0),
+           characters.id, characters.name, zones.id
+    FROM characters LEFT JOIN sanctions ON sanctions.character = characters.id
+                    LEFT JOIN zones ON zones.number = characters.zone";
 
 /// Times are milliseconds since 1970, and one that has passed means nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,16 +21,149 @@ pub struct Standing {
     pub muted_until_ms: u64,
 }
 
+/// Replaces the last of its kind. A time of 0 lifts it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sanction {
+    Ban { until_ms: u64, reason: String },
+    Mute { until_ms: u64 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profile {
+    pub player: EntityId,
+    pub name: String,
+    /// `None` while it is offline.
+    pub zone: Option<ZoneId>,
+    pub standing: Standing,
+}
+
+/// One entry of the audit log.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Deed {
+    pub at_ms: u64,
+    pub action: String,
+    pub player: Option<EntityId>,
+    /// The player's, at that time.
+    pub name: Option<String>,
+    pub details: String,
+    pub reason: Option<String>,
+    pub moderator: Option<String>,
+    pub address: Option<String>,
+    /// The HTTP status and the answer, once the action has ended.
+    pub ending: Option<(u16, String)>,
+}
+
+fn standing(row: &Row<'_>) -> Result<Standing> {
+    Ok(Standing {
+        banned_until_ms: row.get(0)?,
+        ban_reason: row.get(1)?,
+        muted_until_ms: row.get(2)?,
+    })
+}
+
+fn profile(row: &Row<'_>) -> Result<Profile> {
+    let zone = row.get::<Option<String>>(5)?.map(|id| id.as_str().into());
+    Ok(Profile { player: row.get(3)?, name: row.get(4)?, zone, standing: standing(row)? })
+}
+
+fn numbered_deed(row: &Row<'_>) -> Result<(u64, Deed)> {
+    let deed = Deed {
+        at_ms: row.get(1)?,
+        action: row.get(2)?,
+        player: row.get(3)?,
+        name: row.get(4)?,
+        details: row.get(5)?,
+        reason: row.get(6)?,
+        moderator: row.get(7)?,
+        address: row.get(8)?,
+        ending: Option::zip(row.get(9)?, row.get(10)?),
+    };
+    Ok((row.get(0)?, deed))
+}
+
 impl Database {
     pub fn standing(&mut self, player: EntityId) -> Result<Standing> {
-        let sql = "SELECT banned_until_ms, ban_reason, muted_until_ms FROM sanctions WHERE character = $1";
-        let found = self.one(sql, params![player], |row| {
-            Ok(Standing {
-                banned_until_ms: row.get(0)?,
-                ban_reason: row.get(1)?,
-                muted_until_ms: row.get(2)?,
-            })
-        });
-        found.map(Option::unwrap_or_default)
+        self.one(STANDING, params![player], standing).map(Option::unwrap_or_default)
+    }
+
+    /// Of those among these players who have ever been banned or muted, in one round trip.
+    pub fn standings(&mut self, players: &[EntityId]) -> Result<BTreeMap<EntityId, Standing>> {
+        let statements: Vec<_> = players.iter().map(|id| (STANDING, params![id])).collect();
+        let mut found = BTreeMap::new();
+        self.batch(&statements, |row| {
+            found.insert(row.get(3)?, standing(row)?);
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    pub fn sanction(&mut self, player: EntityId, sanction: &Sanction) -> Result<()> {
+        let (sql, params) = match sanction {
+            Sanction::Ban { until_ms, reason } => (
+                "INSERT INTO sanctions VALUES ($1, $2, $3, 0)
+                 ON CONFLICT (character) DO UPDATE SET banned_until_ms = $2, ban_reason = $3",
+                params![player, until_ms, reason],
+            ),
+            Sanction::Mute { until_ms } => (
+                "INSERT INTO sanctions VALUES ($1, 0, '', $2)
+                 ON CONFLICT (character) DO UPDATE SET muted_until_ms = $2",
+                params![player, until_ms],
+            ),
+        };
+        self.write(|db| db.run(sql, params).map(drop))
+    }
+
+    pub fn profile(&mut self, player: EntityId) -> Result<Option<Profile>> {
+        self.one(&format!("{PROFILES} WHERE characters.id = $1"), params![player], profile)
+    }
+
+    /// Whose names contain the text, in either case of A to Z. Whole matches come first, then those
+    /// in the world, and then the newest.
+    pub fn profiles_named(&mut self, text: &str, limit: usize) -> Result<Vec<Profile>> {
+        let sql = format!(
+            "{PROFILES} WHERE lower(characters.name) LIKE $1 ESCAPE '!'
+             ORDER BY lower(characters.name) <> $2, characters.zone IS NULL, characters.id DESC
+             LIMIT $3"
+        );
+        let text = text.to_ascii_lowercase();
+        let pattern = format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        self.all(&sql, params![&pattern, &text, limit], profile)
+    }
+
+    /// Stores all but its ending, and returns its number.
+    pub fn begin_deed(&mut self, deed: &Deed) -> Result<u64> {
+        let Deed { at_ms, action, player, name, details, reason, moderator, address, .. } = deed;
+        let sql = "INSERT INTO deeds (at_ms, action, character, name, details, reason, moderator, address)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING number";
+        let [name, reason, moderator, address] =
+            [name, reason, moderator, address].map(Option::as_ref);
+        let params = params![at_ms, action, player, name, details, reason, moderator, address];
+        let number = self.write(|db| db.one(sql, params, |row| row.get(0)))?;
+        number.ok_or_else(|| Error::Damaged("the audit log took no entry".into()))
+    }
+
+    pub fn end_deed(&mut self, number: u64, status: u16, answer: &str) -> Result<()> {
+        let sql = "UPDATE deeds SET status = $2, answer = $3 WHERE number = $1";
+        self.write(|db| db.run(sql, params![number, status, answer]).map(drop))
+    }
+
+    /// With their numbers, the newest first.
+    pub fn deeds(
+        &mut self,
+        player: Option<EntityId>,
+        before: Option<u64>,
+        limit: usize,
+    ) -> Result<Vec<(u64, Deed)>> {
+        let before = before.and_then(|number| i64::try_from(number).ok()).unwrap_or(i64::MAX);
+        let (only, params) = match player {
+            Some(player) => ("AND character = $3", params![before, limit, player]),
+            None => ("", params![before, limit]),
+        };
+        let sql = format!(
+            "SELECT number, at_ms, action, character, name, details, reason, moderator, address,
+                    status, answer
+             FROM deeds WHERE number < $1 {only} ORDER BY number DESC LIMIT $2"
+        );
+        self.all(&sql, params, numbered_deed)
     }
 }

@@ -1,68 +1,93 @@
-//! The routes that need the admin token.
+//! The routes that need the admin token, and the console's page, which holds no secret.
 
-use super::{App, Failure, Shared, bearer_token, is_token};
-use crate::server::patching::{NotInstalled, NotReloaded, Reloaded};
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+mod actions;
+mod audit_log;
+mod forensics;
+mod orders;
+mod overview;
+mod players;
+mod recording;
+mod reload;
+mod route;
+
+pub(super) use route::Route;
+
+use super::{App, Failure, Shared, bearer_token, files, is_token};
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router};
-use serde_json::{Value, json};
+use axum::routing::get;
 use std::sync::Arc;
-use truetick_protocol::Hash;
+use truetick_sim::EntityId;
 
-pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/metrics", get(metrics))
-        .route("/api/admin/reload", post(reload).fallback(async || Failure::use_method("POST")))
+/// Every route under `/api/admin/`.
+#[rustfmt::skip]
+pub(super) fn table() -> Vec<Route> {
+    vec![
+        Route::get("/api/admin/players", "Find players by id or name, online or not", players::find),
+        Route::post("/api/admin/kick", "Close a player's connection", actions::kick),
+        Route::post("/api/admin/ban", "Close a player's connection, and refuse new ones", actions::ban),
+        Route::post("/api/admin/unban", "Lift a ban", actions::unban),
+        Route::post("/api/admin/mute", "Refuse a player's chat", actions::mute),
+        Route::post("/api/admin/unmute", "Lift a mute", actions::unmute),
+        Route::post("/api/admin/announce", "Tell every player something", actions::announce),
+        Route::post("/api/admin/teleport", "Move a character, online or not", actions::teleport),
+        Route::post("/api/admin/give", "Create items or gold for a character", actions::give),
+        Route::post("/api/admin/take", "Destroy a character's items or gold", actions::take),
+        Route::post("/api/admin/reload", "Patch the world from its folder", reload::reload),
+        Route::get("/api/admin/log", "Read the audit log", audit_log::read),
+        Route::get("/api/admin/cluster", "List nodes and zones", overview::cluster),
+        Route::get("/api/admin/census", "See a zone's players and entities", overview::census),
+        Route::get("/api/admin/trace", "Follow an item or gold through the ledger", forensics::trace),
+        Route::get("/api/admin/replay", "Run a window of kept history again", forensics::replay),
+    ]
 }
 
-fn ensure_admin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
+pub(super) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
+    let guard = from_fn_with_state(app.clone(), admit_admin);
+    let open = Router::new().route("/admin", get(async || files::page("admin.html")));
+    let guarded = table().into_iter().map(|route| (route.path, route.method, route.handler));
+    guarded.chain([("/metrics", "GET", get(metrics))]).fold(open, |all, (path, method, handler)| {
+        let wrong_method = async move || Failure::use_method(method);
+        all.route(path, handler.route_layer(guard.clone()).fallback(wrong_method))
+    })
+}
+
+async fn admit_admin(State(app): Shared, request: Request, next: Next) -> Result<Response, Failure> {
     let Some(expected) = &app.node.settings.admin_token else {
         let message = "set TRUETICK_ADMIN_TOKEN to open this route";
         return Err(Failure(StatusCode::FORBIDDEN, "closed", message.into()));
     };
-    if !is_token(bearer_token(headers).as_deref(), expected) {
+    if !is_token(bearer_token(request.headers()).as_deref(), expected) {
         let message = "give the admin token as a Bearer token";
         return Err(Failure(StatusCode::UNAUTHORIZED, "unauthorized", message.into()));
     }
-    Ok(())
+    Ok(next.run(request).await)
 }
 
-async fn metrics(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
-    ensure_admin(&app, &headers)?;
+async fn metrics(State(app): Shared) -> Response {
     let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Ok(([(header::CONTENT_TYPE, kind)], app.node.status.metrics.text()).into_response())
+    ([(header::CONTENT_TYPE, kind)], app.node.status.metrics.text()).into_response()
 }
 
-async fn reload(State(app): Shared, headers: HeaderMap) -> Result<Json<Value>, Failure> {
-    ensure_admin(&app, &headers)?;
-    let Some(reloads) = &app.reloads else {
-        let message = "this server runs the built-in starter world, which has no folder to reload: \
-                       make one with `truetick new DIR`, and serve that";
-        return Err(Failure(StatusCode::CONFLICT, "no_folder", message.into()));
-    };
-    let Reloaded { is_changed, tick, content_hash, warnings } = reloads.ask().await?;
-    Ok(Json(json!({
-        "changed": is_changed,
-        "tickId": tick,
-        "contentHash": Hash(content_hash),
-        "warnings": warnings,
-    })))
+fn player_id(text: &str) -> Result<EntityId, Failure> {
+    let id = text.parse().ok().filter(|id: &EntityId| id.is_player());
+    id.ok_or_else(|| Failure::bad_request(format!("{text:?} is not a player's id, like player-3")))
 }
 
-impl From<NotReloaded> for Failure {
-    fn from(reason: NotReloaded) -> Self {
-        let (status, code) = match reason {
-            NotReloaded::Problems(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_world"),
-            NotReloaded::Refused(NotInstalled::OtherWorld(_) | NotInstalled::StillHeld(_)) => {
-                (StatusCode::CONFLICT, "in_use")
-            }
-            NotReloaded::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
-            NotReloaded::Refused(NotInstalled::Store(_))
-            | NotReloaded::Unconfirmed
-            | NotReloaded::Stopped => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
-        };
-        Self(status, code, reason.to_string())
+fn limit(asked: Option<usize>) -> Result<usize, Failure> {
+    match asked.unwrap_or(100) {
+        limit @ 1..=1_000 => Ok(limit),
+        _ => Err(Failure::bad_request("limit must be from 1 to 1000")),
     }
+}
+
+fn missing(message: String) -> Failure {
+    Failure(StatusCode::NOT_FOUND, "not_found", message)
+}
+
+fn unavailable(why: impl ToString) -> Failure {
+    Failure(StatusCode::SERVICE_UNAVAILABLE, "unavailable", why.to_string())
 }

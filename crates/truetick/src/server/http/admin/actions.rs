@@ -1,0 +1,131 @@
+//! What a moderator does to players.
+
+use super::audit_log::{Caller, ensure_plain};
+use super::orders::{AnnounceOrder, GoodsOrder, PlayerOrder, SanctionOrder, TeleportOrder};
+use super::{Failure, player_id, unavailable};
+use crate::server::moderation;
+use axum::http::StatusCode;
+use schemars::JsonSchema;
+use serde::Serialize;
+use truetick_protocol::Event;
+use truetick_sim::{Command, Pos, Refusal};
+use truetick_store::moderation::Sanction;
+use truetick_zone::Notice;
+
+/// The last second of the year 9999, which every date library can still show.
+const FOR_EVER_MS: u64 = 253_402_300_799_000;
+
+/// It has been sent to every zone.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Sent {}
+
+/// A ban or a mute, as it is stored now.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Sanctioned {
+    /// Milliseconds since 1970: in the year 9999 for one without end, and null for a lifted one.
+    until_ms: Option<u64>,
+}
+
+/// The committed tick that carried it out.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Journaled {
+    zone_id: String,
+    tick_id: u64,
+}
+
+pub(super) async fn kick(caller: Caller, order: PlayerOrder) -> Result<Sent, Failure> {
+    let (node, player) = (&caller.app.node, player_id(&order.player_id)?);
+    let act = async {
+        let profile = node.store(move |store| store.profile(player)).await.map_err(unavailable)?;
+        if profile.is_none_or(|it| it.zone.is_none()) {
+            return Err(Failure(StatusCode::CONFLICT, "offline", format!("{player} is offline")));
+        }
+        moderation::kick(node, player, order.reason.as_deref().unwrap_or_default());
+        Ok(Sent {})
+    };
+    caller.logged(&order, act).await
+}
+
+pub(super) async fn ban(caller: Caller, order: SanctionOrder) -> Result<Sanctioned, Failure> {
+    let (until_ms, reason) = (until_ms(&caller, &order), order.reason.clone().unwrap_or_default());
+    caller.logged(&order, impose(&caller, &order.player_id, Sanction::Ban { until_ms, reason })).await
+}
+
+pub(super) async fn unban(caller: Caller, order: PlayerOrder) -> Result<Sanctioned, Failure> {
+    let lifted = Sanction::Ban { until_ms: 0, reason: String::new() };
+    caller.logged(&order, impose(&caller, &order.player_id, lifted)).await
+}
+
+pub(super) async fn mute(caller: Caller, order: SanctionOrder) -> Result<Sanctioned, Failure> {
+    let sanction = Sanction::Mute { until_ms: until_ms(&caller, &order) };
+    caller.logged(&order, impose(&caller, &order.player_id, sanction)).await
+}
+
+pub(super) async fn unmute(caller: Caller, order: PlayerOrder) -> Result<Sanctioned, Failure> {
+    caller.logged(&order, impose(&caller, &order.player_id, Sanction::Mute { until_ms: 0 })).await
+}
+
+fn until_ms(caller: &Caller, order: &SanctionOrder) -> u64 {
+    let now_ms = caller.app.node.status.now_ms();
+    order.seconds.map_or(FOR_EVER_MS, |seconds| now_ms + u64::from(seconds.get()) * 1_000)
+}
+
+async fn impose(caller: &Caller, player: &str, sanction: Sanction) -> Result<Sanctioned, Failure> {
+    let (Sanction::Ban { until_ms, .. } | Sanction::Mute { until_ms }) = sanction;
+    moderation::impose(&caller.app.node, player_id(player)?, sanction).await.map_err(unavailable)?;
+    Ok(Sanctioned { until_ms: (until_ms > 0).then_some(until_ms) })
+}
+
+pub(super) async fn announce(caller: Caller, order: AnnounceOrder) -> Result<Sent, Failure> {
+    ensure_plain("message", &order.message)?;
+    if order.message.trim().is_empty() {
+        return Err(Failure::bad_request("message is empty"));
+    }
+    let act = async {
+        let event = Event::Announcement { message: order.message.clone() };
+        caller.app.node.announce(Notice::TellEveryone(event));
+        Ok(Sent {})
+    };
+    caller.logged(&order, act).await
+}
+
+pub(super) async fn teleport(caller: Caller, order: TeleportOrder) -> Result<Journaled, Failure> {
+    let zone = order.zone_id.as_deref().map(Into::into);
+    let position = order.position.map(|at| Pos { x: at.x.0, y: at.y.0 });
+    caller.logged(&order, run(&caller, &order.player_id, Command::Teleport { zone, position })).await
+}
+
+pub(super) async fn give(caller: Caller, order: GoodsOrder) -> Result<Journaled, Failure> {
+    let give = Command::Give { item: order.item_id.as_str().into(), quantity: order.quantity.get() };
+    caller.logged(&order, run(&caller, &order.player_id, give)).await
+}
+
+pub(super) async fn take(caller: Caller, order: GoodsOrder) -> Result<Journaled, Failure> {
+    let take = Command::Take { item: order.item_id.as_str().into(), quantity: order.quantity.get() };
+    caller.logged(&order, run(&caller, &order.player_id, take)).await
+}
+
+async fn run(caller: &Caller, player: &str, command: Command) -> Result<Journaled, Failure> {
+    let unanswered = |_| unavailable("the zone did not answer, and may have done it all the same");
+    let ruling = caller.app.node.command(player_id(player)?, command.clone()).await;
+    let reason = match ruling.map_err(unanswered)? {
+        (zone, Ok(tick)) => return Ok(Journaled { zone_id: zone.to_string(), tick_id: tick.0 }),
+        (_, Err(reason)) => reason,
+    };
+    let code = Refusal::CODES.iter().copied().find(|code| *code == reason).unwrap_or("refused");
+    let why = match (code, &command) {
+        ("unknown_item", Command::Give { item, .. } | Command::Take { item, .. }) => {
+            let currency = &caller.app.content().rules.currency;
+            format!("the world has no item {:?} (gold is \"{currency}\")", item.as_str())
+        }
+        ("unknown_zone", Command::Teleport { zone: Some(zone), .. }) => {
+            format!("the world has no zone {:?}", zone.as_str())
+        }
+        ("blocked", _) => "a wall stands there".into(),
+        ("not_in_world", _) => format!("{player} has never been in the world"),
+        _ => reason.replace('_', " "),
+    };
+    Err(Failure(StatusCode::CONFLICT, code, format!("nothing was changed: {why}")))
+}

@@ -1,0 +1,163 @@
+//! An action is stored before it begins, and its answer after it ends. So none happens unlogged,
+//! and one that a crash interrupts stays in the log, with an unknown outcome.
+
+use super::{App, Failure, limit, missing, player_id, unavailable};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use std::net::IpAddr;
+use std::sync::Arc;
+use truetick_store::moderation::Deed;
+
+const MAX_TEXT_CHARS: usize = 500;
+/// A broken world folder can have pages of problems.
+const MAX_LOGGED_MESSAGE_BYTES: usize = 2_000;
+
+/// Who asks for which action.
+pub(super) struct Caller {
+    pub app: Arc<App>,
+    pub action: &'static str,
+    pub address: Option<IpAddr>,
+}
+
+pub(super) fn ensure_plain(field: &str, text: &str) -> Result<(), Failure> {
+    if text.chars().count() > MAX_TEXT_CHARS {
+        return Err(Failure::bad_request(format!("{field} is over {MAX_TEXT_CHARS} characters")));
+    }
+    if text.contains(char::is_control) {
+        return Err(Failure::bad_request(format!("{field} has a control character")));
+    }
+    Ok(())
+}
+
+impl Caller {
+    /// `act` is not begun unless the store has taken the entry.
+    pub(super) async fn logged<A: Serialize>(
+        &self,
+        order: &impl Serialize,
+        act: impl Future<Output = Result<A, Failure>>,
+    ) -> Result<A, Failure> {
+        let (node, mut deed) = (&self.app.node, self.deed(json!(order))?);
+        let unlogged = |error| unavailable(format!("nothing was done, because {error}"));
+        if let Some(player) = deed.player {
+            let profile = node.store(move |store| store.profile(player)).await.map_err(unlogged)?;
+            deed.name = Some(profile.ok_or_else(|| missing(format!("there is no {player}")))?.name);
+        }
+        let number = node.store(move |store| store.begin_deed(&deed)).await.map_err(unlogged)?;
+        let result = act.await;
+        let (status, answer) = match &result {
+            Ok(answer) => (200, json!(answer)),
+            Err(Failure(status, code, message)) => {
+                let message = &message[..message.floor_char_boundary(MAX_LOGGED_MESSAGE_BYTES)];
+                (status.as_u16(), json!({ "code": code, "message": message }))
+            }
+        };
+        tracing::info!("audit log entry {number}: {} answered {status}", self.action);
+        let end = move |store: &mut truetick_store::Database| {
+            store.end_deed(number, status, &answer.to_string())
+        };
+        if let Err(error) = node.store(end).await {
+            tracing::error!("audit log entry {number} lacks its outcome: {error}");
+        }
+        result
+    }
+
+    fn deed(&self, order: Value) -> Result<Deed, Failure> {
+        let mut details = if let Value::Object(fields) = order { fields } else { Map::new() };
+        details.retain(|_, value| !value.is_null());
+        for (field, value) in &details {
+            ensure_plain(field, value.as_str().unwrap_or_default())?;
+        }
+        let [player, reason, moderator] = ["playerId", "reason", "moderator"]
+            .map(|field| Some(details.remove(field)?.as_str()?.to_owned()));
+        Ok(Deed {
+            at_ms: self.app.node.status.now_ms(),
+            action: self.action.into(),
+            player: player.as_deref().map(player_id).transpose()?,
+            details: Value::Object(details).to_string(),
+            reason,
+            moderator,
+            address: self.address.map(|address| address.to_string()),
+            ..Deed::default()
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct LogQuery {
+    /// Only what was done to this player.
+    player_id: Option<String>,
+    /// Only entries with a lower number.
+    before: Option<u64>,
+    /// From 1 to 1000. Default 100.
+    limit: Option<usize>,
+}
+
+/// The newest entry comes first.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct AuditLog {
+    entries: Vec<AuditEntry>,
+}
+
+/// One action.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct AuditEntry {
+    number: u64,
+    /// Milliseconds since 1970.
+    at_ms: u64,
+    /// The last part of its route's path.
+    action: String,
+    player_id: Option<String>,
+    /// The player's, at that time.
+    name: Option<String>,
+    /// The request's other fields.
+    details: Value,
+    reason: Option<String>,
+    moderator: Option<String>,
+    /// Where the request came from.
+    address: Option<String>,
+    outcome: AuditOutcome,
+    /// The route's answer, or its error's `code` and `message`. Null unless it has ended.
+    answer: Value,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum AuditOutcome {
+    Done,
+    /// Nothing was changed.
+    Refused,
+    /// It is under way, or was interrupted and may have happened.
+    Unknown,
+}
+
+fn entry((number, deed): (u64, Deed)) -> AuditEntry {
+    let parse = |json: &str| serde_json::from_str(json).unwrap_or_default();
+    let Deed { at_ms, action, player, name, details, reason, moderator, address, ending } = deed;
+    let outcome = match ending {
+        Some((200, _)) => AuditOutcome::Done,
+        Some((400..500, _)) => AuditOutcome::Refused,
+        _ => AuditOutcome::Unknown,
+    };
+    AuditEntry {
+        number,
+        at_ms,
+        action,
+        player_id: player.map(|id| id.to_string()),
+        name,
+        details: parse(&details),
+        reason,
+        moderator,
+        address,
+        outcome,
+        answer: ending.map_or(Value::Null, |(_, answer)| parse(&answer)),
+    }
+}
+
+pub(super) async fn read(app: Arc<App>, query: LogQuery) -> Result<AuditLog, Failure> {
+    let (player, limit) = (query.player_id.as_deref().map(player_id).transpose()?, limit(query.limit)?);
+    let deeds = app.node.store(move |store| store.deeds(player, query.before, limit)).await;
+    Ok(AuditLog { entries: deeds.map_err(unavailable)?.into_iter().map(entry).collect() })
+}

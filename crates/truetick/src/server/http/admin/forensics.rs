@@ -1,0 +1,215 @@
+//! Traces and replays. Each reads a snapshot of the store, on a thread that yields to the tick.
+
+use super::audit_log::ensure_plain;
+use super::recording::{Frame, Recording};
+use super::{App, Failure, missing, player_id, unavailable};
+use crate::history::{ensure_kept, zone_named};
+use crate::server::spawn_yielding;
+use axum::http::StatusCode;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{Semaphore, oneshot};
+use truetick_sim::{Place, TICKS_PER_SECOND, Tick};
+use truetick_store::{Database, Entry, Error, History, Store, Subject, histories};
+
+const DEFAULT_WINDOW_TICKS: u32 = 60 * TICKS_PER_SECOND;
+const MAX_WINDOW_TICKS: u32 = 300 * TICKS_PER_SECOND;
+const MS_PER_TICK: u64 = 1_000 / TICKS_PER_SECOND as u64;
+const MAX_TRANSFERS: usize = 1_000;
+const WAIT_FOR_TURN: Duration = Duration::from_secs(5);
+
+/// A replay holds a whole second world in memory.
+static TURN: Semaphore = Semaphore::const_new(1);
+
+async fn on_snapshot<T: Send + 'static>(
+    app: &App,
+    work: impl FnOnce(&mut Database) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let busy = |_| {
+        let message = "another replay or trace is running";
+        Failure(StatusCode::SERVICE_UNAVAILABLE, "busy", message.into())
+    };
+    let turn = tokio::time::timeout(WAIT_FOR_TURN, TURN.acquire()).await.map_err(busy)?;
+    let (location, (answer, answered)) = (app.node.settings.location.clone(), oneshot::channel());
+    let read = move || {
+        let _turn = turn;
+        let result = Database::read(&location).map_err(unreadable).and_then(|mut it| work(&mut it));
+        drop(answer.send(result));
+    };
+    spawn_yielding("forensics", read).map_err(unavailable)?;
+    answered.await.map_err(|_| unavailable("reading history panicked: see the server's log"))?
+}
+
+fn unreadable(error: Error) -> Failure {
+    match error {
+        Error::Unavailable(_) => unavailable(error),
+        _ => Failure(StatusCode::CONFLICT, "unverifiable", error.to_string()),
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct TraceQuery {
+    /// A stack (`item-12`), a character for its gold (`player-3`), or a template for all of its kind.
+    subject: String,
+    /// With a character: follow this template instead of gold.
+    item_id: Option<String>,
+}
+
+/// What the kept ledger has on a subject.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Trace {
+    /// The newest 1,000 at most, the oldest first.
+    transfers: Vec<TracedTransfer>,
+    total: usize,
+}
+
+/// One movement of goods.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct TracedTransfer {
+    zone_id: String,
+    tick_id: u64,
+    good: String,
+    quantity: u64,
+    /// Null when it was created.
+    from: Option<TracedPlace>,
+    /// Null when it was destroyed.
+    to: Option<TracedPlace>,
+    cause: String,
+}
+
+/// Who holds goods, and in which stack.
+#[derive(Serialize, JsonSchema)]
+struct TracedPlace {
+    holder: String,
+    stack: Option<String>,
+}
+
+fn traced(Entry { zone, tick, transfer }: &Entry) -> TracedTransfer {
+    let place = |Place { holder, stack }| TracedPlace {
+        holder: holder.to_string(),
+        stack: stack.map(|stack| stack.to_string()),
+    };
+    TracedTransfer {
+        zone_id: zone.to_string(),
+        tick_id: tick.0,
+        good: transfer.good.to_string(),
+        quantity: transfer.quantity,
+        from: transfer.from.map(place),
+        to: transfer.to.map(place),
+        cause: json!(transfer.cause).as_str().unwrap_or_default().into(),
+    }
+}
+
+pub(super) async fn trace(app: Arc<App>, query: TraceQuery) -> Result<Trace, Failure> {
+    ensure_plain("subject", &query.subject)?;
+    let subject = Subject::parse(&query.subject, query.item_id.as_deref())
+        .map_err(|_| Failure::bad_request("itemId goes with a character, such as player-3"))?;
+    on_snapshot(&app, move |store| {
+        let (entries, total) =
+            truetick_store::trace_newest(store, &subject, MAX_TRANSFERS).map_err(unreadable)?;
+        Ok(Trace { transfers: entries.iter().map(traced).collect(), total })
+    })
+    .await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct ReplayQuery {
+    /// Default the start zone.
+    zone_id: Option<String>,
+    /// The window's first tick. Without it or `fromMs`, the window ends with the newest tick.
+    from_tick_id: Option<u64>,
+    /// Begin at the kept tick that is nearest to this time, in milliseconds since 1970.
+    from_ms: Option<u64>,
+    /// From 1 to 3000. Default 600.
+    ticks: Option<u32>,
+    /// List this player's intents.
+    player_id: Option<String>,
+}
+
+/// A window of history that ran again, and agreed with every stored hash.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Replay {
+    zone_id: String,
+    oldest_tick_id: u64,
+    newest_tick_id: u64,
+    /// About when the first frame was, in milliseconds since 1970.
+    from_ms: u64,
+    /// Whether the window ends early, because the answer grew too large.
+    is_cut: bool,
+    /// One for each tick that these rules wrote. The first has everything.
+    frames: Vec<Frame>,
+}
+
+pub(super) async fn replay(app: Arc<App>, query: ReplayQuery) -> Result<Replay, Failure> {
+    let ticks = query.ticks.unwrap_or(DEFAULT_WINDOW_TICKS);
+    if !(1..=MAX_WINDOW_TICKS).contains(&ticks) {
+        return Err(Failure::bad_request(format!("ticks must be from 1 to {MAX_WINDOW_TICKS}")));
+    }
+    let followed = query.player_id.as_deref().map(player_id).transpose()?;
+    let name = query.zone_id.unwrap_or_else(|| app.content().start_zone.to_string());
+    let now_ms = app.node.status.now_ms();
+    on_snapshot(&app, move |store| {
+        let zones = histories(store).map_err(unreadable)?;
+        let zone = zone_named(&zones, Some(&name)).map_err(|it| missing(it.to_string()))?;
+        let calendar = Calendar::of(store, zone, now_ms).map_err(unreadable)?;
+        // The oldest is a state, and not a tick to run.
+        let (oldest, newest) = (zone.kept.start().after(1), *zone.kept.end());
+        let from = match (query.from_tick_id, query.from_ms) {
+            (Some(_), Some(_)) => return Err(Failure::bad_request("give fromTickId or fromMs")),
+            (Some(tick), None) => Tick(tick),
+            (None, Some(ms)) => calendar.tick_at(ms),
+            (None, None) => Tick(newest.since(Tick(u64::from(ticks) - 1))).max(oldest),
+        };
+        ensure_kept(zone, from).map_err(|it| missing(it.to_string()))?;
+        let from = from.max(oldest);
+        let (window, mut recording) = (from..=from.after(ticks - 1).min(newest), Recording::new(followed));
+        truetick_store::replay_watching(store, zone.number, window, |world, inputs, outcome| {
+            recording.add(world, inputs, outcome)
+        })
+        .map_err(unreadable)?;
+        let Some(first) = recording.frames.first().map(|frame| Tick(frame.tick_id)) else {
+            let message = "these rules wrote none of those ticks, so they cannot run again";
+            return Err(Failure(StatusCode::CONFLICT, "unverifiable", message.into()));
+        };
+        Ok(Replay {
+            zone_id: name,
+            oldest_tick_id: oldest.0,
+            newest_tick_id: newest.0,
+            from_ms: calendar.time_of(first),
+            is_cut: recording.is_cut,
+            frames: recording.frames,
+        })
+    })
+    .await
+}
+
+/// Ticks have no time, and stand still while a zone sleeps. Checkpoints have one, and a zone saves
+/// one as it falls asleep, so a tick is dated back from the next.
+struct Calendar(Vec<(Tick, u64)>);
+
+impl Calendar {
+    fn of(store: &mut Database, zone: &History, now_ms: u64) -> Result<Self, Error> {
+        let checkpoints = store.checkpoints(zone.number)?.into_iter();
+        let saved = checkpoints.map(|(info, _)| (info.tick, info.saved_at * 1_000));
+        Ok(Self(saved.chain([(*zone.kept.end(), now_ms)]).collect()))
+    }
+
+    fn time_of(&self, tick: Tick) -> u64 {
+        let next = self.0.iter().find(|(saved, _)| *saved >= tick);
+        next.map_or(0, |(saved, ms)| ms.saturating_sub(saved.since(tick) * MS_PER_TICK))
+    }
+
+    fn tick_at(&self, ms: u64) -> Tick {
+        let next = self.0.iter().position(|(_, saved_ms)| *saved_ms >= ms);
+        let next = next.unwrap_or(self.0.len() - 1);
+        let ((earliest, _), (saved, saved_ms)) = (self.0[next.saturating_sub(1)], self.0[next]);
+        Tick(saved.0.saturating_sub(saved_ms.saturating_sub(ms) / MS_PER_TICK)).max(earliest)
+    }
+}

@@ -1,0 +1,56 @@
+//! The bodies of the routes that act.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::num::{NonZeroU32, NonZeroU64};
+
+/// A misspelt field is refused: without its `seconds`, a ban would last for ever.
+macro_rules! orders {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        pub(super) struct $name {
+            $($(#[$field_doc])* pub $field: $type,)*
+            /// For the audit log, 500 characters at most. A kicked or banned player is told it too.
+            pub reason: Option<String>,
+            /// Who is acting, for the audit log. Nothing checks it.
+            pub moderator: Option<String>,
+        }
+    )*};
+}
+
+orders! {
+    /// Names a player.
+    PlayerOrder {
+        player_id: String,
+    }
+    /// A ban or a mute, which replaces any earlier one.
+    SanctionOrder {
+        player_id: String,
+        /// Without it, until it is lifted.
+        seconds: Option<NonZeroU32>,
+    }
+    /// Reaches players as the event `announcement`.
+    AnnounceOrder {
+        /// 500 characters at most.
+        message: String,
+    }
+    /// Where a character is to be.
+    TeleportOrder {
+        player_id: String,
+        /// Without it, the zone that the character is in.
+        zone_id: Option<String>,
+        /// Without it, the zone's start.
+        position: Option<truetick_protocol::Position>,
+    }
+    /// Goods to give or take, all of them or none.
+    GoodsOrder {
+        player_id: String,
+        /// A template's id. Gold goes by the id of the world's currency.
+        item_id: String,
+        quantity: NonZeroU64,
+    }
+    /// The body may be left out.
+    ReloadOrder {}
+}

@@ -1,0 +1,61 @@
+//! `/api/admin/players`.
+
+use super::audit_log::ensure_plain;
+use super::{App, Failure, limit, player_id, unavailable};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use truetick_store::moderation::Profile;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PlayersQuery {
+    /// A player's id, or a part of a name. Without it, everyone.
+    #[serde(default)]
+    search: String,
+    /// From 1 to 1000. Default 100.
+    limit: Option<usize>,
+}
+
+/// Whole matches come first, then those in the world, and then the newest.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FoundPlayers {
+    players: Vec<FoundPlayer>,
+    has_more: bool,
+}
+
+/// Times are milliseconds since 1970, and null when there is no such ban or mute now.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct FoundPlayer {
+    player_id: String,
+    name: String,
+    /// Null while the character is offline.
+    zone_id: Option<String>,
+    banned_until_ms: Option<u64>,
+    ban_reason: Option<String>,
+    muted_until_ms: Option<u64>,
+}
+
+pub(super) async fn find(app: Arc<App>, query: PlayersQuery) -> Result<FoundPlayers, Failure> {
+    ensure_plain("search", &query.search)?;
+    // An id never matches a name, or anyone could pass for another by taking their id as a name.
+    let (id, limit) = (player_id(&query.search).ok(), limit(query.limit)?);
+    let found = app.node.store(move |store| match id {
+        Some(id) => store.profile(id).map(Vec::from_iter),
+        None => store.profiles_named(&query.search, limit + 1),
+    });
+    let (found, now_ms) = (found.await.map_err(unavailable)?, app.node.status.now_ms());
+    let lasting = |until_ms| (until_ms > now_ms).then_some(until_ms);
+    let describe = |Profile { player, name, zone, standing }| FoundPlayer {
+        player_id: player.to_string(),
+        name,
+        zone_id: zone.map(|zone| zone.to_string()),
+        banned_until_ms: lasting(standing.banned_until_ms),
+        ban_reason: lasting(standing.banned_until_ms).and(Some(standing.ban_reason)),
+        muted_until_ms: lasting(standing.muted_until_ms),
+    };
+    let has_more = found.len() > limit;
+    Ok(FoundPlayers { players: found.into_iter().take(limit).map(describe).collect(), has_more })
+}
