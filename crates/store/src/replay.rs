@@ -110,6 +110,16 @@ pub fn replay(
     window: RangeInclusive<Tick>,
     mut visit: impl FnMut(&[Input], &Outcome),
 ) -> Result<Replayed> {
+    replay_watching(store, zone, window, |_, inputs, outcome| visit(inputs, outcome))
+}
+
+/// A [`replay`] that also shows the world after each tick.
+pub fn replay_watching(
+    store: &mut impl Store,
+    zone: ZoneNumber,
+    window: RangeInclusive<Tick>,
+    mut visit: impl FnMut(&World, &[Input], &Outcome),
+) -> Result<Replayed> {
     let secret = store.secret()?;
     let checkpoints: Vec<_> = store.checkpoints(zone)?.into_iter().map(|(info, _)| info).collect();
     let before = checkpoints.iter().rfind(|info| info.tick < *window.start());
@@ -151,7 +161,7 @@ pub fn replay(
         }
         if window.contains(&row.tick) {
             replayed.verified += u64::from(row.is_finished());
-            visit(&inputs, &outcome);
+            visit(world, &inputs, &outcome);
         }
         Ok(())
     })?;

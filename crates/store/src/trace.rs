@@ -4,7 +4,7 @@ use crate::audit::each_transfer;
 use crate::contract::Store;
 use crate::error::{Error, Result};
 use crate::replay::{History, histories};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use truetick_sim::{EntityId, Good, Place, StackId, Tick, Transfer, ZoneId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,47 +44,66 @@ pub struct Entry {
 /// Zones count their ticks apart. Entries come in an order in which they could have happened: that
 /// of each zone, and of each character's journey.
 pub fn trace(store: &mut impl Store, subject: &Subject) -> Result<Vec<Entry>> {
+    trace_newest(store, subject, usize::MAX).map(|(entries, _)| entries)
+}
+
+/// The end of a [`trace`], and how many entries all of it has.
+pub fn trace_newest(
+    store: &mut impl Store,
+    subject: &Subject,
+    limit: usize,
+) -> Result<(Vec<Entry>, usize)> {
     let zones = &histories(store)?;
-    match subject {
-        Subject::Stack(stack) => lineage(store, zones, *stack),
-        Subject::Holding(holder, good) => find(store, zones, |it| {
+    let (mut entries, total) = match subject {
+        Subject::Stack(stack) => lineage(store, zones, *stack).map(|all| {
+            let total = all.len();
+            (all, total)
+        }),
+        Subject::Holding(holder, good) => find(store, zones, limit, |it| {
             it.good == *good && places(it).any(|place| place.holder == *holder)
         }),
-        Subject::Kind(name) => find(store, zones, |it| it.good.to_string() == *name),
-    }
+        Subject::Kind(name) => find(store, zones, limit, |it| it.good.to_string() == *name),
+    }?;
+    entries.drain(..entries.len().saturating_sub(limit));
+    Ok((entries, total))
 }
 
 fn places(transfer: &Transfer) -> impl Iterator<Item = Place> {
     transfer.from.into_iter().chain(transfer.to)
 }
 
+/// The newest `limit` of each zone, and how many there are in all.
 fn find(
     store: &mut impl Store,
     zones: &[History],
+    limit: usize,
     is_wanted: impl Fn(&Transfer) -> bool,
-) -> Result<Vec<Entry>> {
-    let mut found = Vec::new();
+) -> Result<(Vec<Entry>, usize)> {
+    let (mut found, mut total) = (Vec::new(), 0);
     for zone in zones {
-        let eras = store.eras(zone.number)?;
+        let (eras, mut newest) = (store.eras(zone.number)?, VecDeque::new());
         each_transfer(store, zone.number, |tick, transfer| {
             if is_wanted(transfer) {
                 let begun = &eras[..eras.partition_point(|(first, _)| *first <= tick)];
                 let entry = Entry { zone: zone.id.clone(), tick, transfer: transfer.clone() };
-                found.push((begun.last().map(|(_, era)| *era), entry));
+                newest.push_back((begun.last().map(|(_, era)| *era), entry));
+                newest.drain(..newest.len().saturating_sub(limit));
+                total += 1;
             }
         })
         .map_err(|error| error.in_zone((zones.len() > 1).then_some(&zone.id)))?;
+        found.extend(newest);
     }
     found.sort_by_key(|(era, _)| *era);
-    Ok(found.into_iter().map(|(_, entry)| entry).collect())
+    Ok((found.into_iter().map(|(_, entry)| entry).collect(), total))
 }
 
 /// Stacks split and merge, so this follows one back to where its items came from, and forward to
 /// wherever they went.
 fn lineage(store: &mut impl Store, zones: &[History], stack: StackId) -> Result<Vec<Entry>> {
-    let own = find(store, zones, |it| places(it).any(|place| place.stack == Some(stack)))?;
-    let Some(first) = own.first() else { return Ok(own) };
-    let kind = find(store, zones, |it| it.good == first.transfer.good)?;
+    let (own, _) = find(store, zones, 1, |it| places(it).any(|place| place.stack == Some(stack)))?;
+    let Some(any) = own.first() else { return Ok(own) };
+    let (kind, _) = find(store, zones, usize::MAX, |it| it.good == any.transfer.good)?;
 
     let mut related = BTreeSet::new();
     let mut follow = |steps: &mut dyn Iterator<Item = (usize, Option<Place>, Option<Place>)>| {

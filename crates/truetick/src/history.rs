@@ -72,8 +72,16 @@ pub(crate) fn intents_of<'a>(
             "repeated": verdict.repeated,
         })
     };
+    judged_intents(player, inputs, outcome).map(line)
+}
+
+pub(crate) fn judged_intents<'a>(
+    player: EntityId,
+    inputs: &'a [Input],
+    outcome: &'a Outcome,
+) -> impl Iterator<Item = (&'a Intent, &'a Verdict)> {
     let judged = inputs.iter().filter_map(Input::intent).zip(&outcome.verdicts);
-    judged.filter(move |(intent, _)| intent.actor == player).map(line)
+    judged.filter(move |(intent, _)| intent.actor == player)
 }
 
 pub(crate) fn state(world: &World, only: Option<EntityId>) -> anyhow::Result<Value> {

@@ -76,6 +76,10 @@ impl Shown {
         &self.traits.name
     }
 
+    pub fn traits(&self) -> &Traits {
+        &self.traits
+    }
+
     pub fn view_hash(&self, with_position: bool) -> u64 {
         let traits = *self.cache.hash.get_or_init(|| view_hash::of_traits(&self.id, &self.traits));
         view_hash::of_entity(

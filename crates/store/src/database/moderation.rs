@@ -5,8 +5,7 @@ use crate::error::{Error, Result};
 use std::collections::BTreeMap;
 use truetick_sim::{EntityId, ZoneId};
 
-const STANDING: &str =
-    "SELECT banned_until_ms, ban_reason, muted_until_ms, character FROM sanctions WHERE character = $1";
+const STANDING: &str = "SELECT banned_until_ms, ban_reason, muted_until_ms, character FROM sanctions WHERE character = $1";
 const PROFILES: &str = "
     SELECT coalesce(banned_until_ms, 0), coalesce(ban_reason, ''), coalesce(muted_until_ms, 0),
            characters.id, characters.name, zones.id
@@ -126,7 +125,8 @@ impl Database {
              LIMIT $3"
         );
         let text = text.to_ascii_lowercase();
-        let pattern = format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        let pattern =
+            format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
         self.all(&sql, params![&pattern, &text, limit], profile)
     }
 

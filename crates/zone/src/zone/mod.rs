@@ -1,8 +1,10 @@
 //! A zone's round: [`Zone::receive`], [`Zone::step`], and [`Zone::publish`] once the tick is stored.
 
+mod census;
 mod notices;
 mod seating;
 
+pub use census::{Attendee, Census, Marker};
 pub use seating::home_zone;
 
 use crate::exit::Exit;

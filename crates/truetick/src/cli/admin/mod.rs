@@ -121,7 +121,8 @@ struct Goods {
 }
 
 fn duration(text: &str) -> Result<Seconds, &'static str> {
-    let in_unit = |(unit, seconds)| text.strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(seconds);
+    let in_unit =
+        |(unit, seconds)| text.strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(seconds);
     match UNITS.into_iter().find_map(in_unit) {
         None if text == "forever" => Ok(Seconds(None)),
         None | Some(0) => Err("give a time such as 90s, 30m, 12h or 7d, or `forever`"),
@@ -141,7 +142,9 @@ impl Command {
         let sanction = |it: &Sanction| json!({ "playerId": it.player.id, "seconds": it.seconds.0 });
         let goods = |it: &Goods| json!({ "playerId": it.player.id, "itemId": it.item, "quantity": it.quantity });
         match self {
-            Self::Players { search, limit } => ("players", json!({ "search": search, "limit": limit })),
+            Self::Players { search, limit } => {
+                ("players", json!({ "search": search, "limit": limit }))
+            }
             Self::Kick(player) => ("kick", json!({ "playerId": player.id })),
             Self::Ban(it) => ("ban", sanction(it)),
             Self::Unban(player) => ("unban", json!({ "playerId": player.id })),
@@ -164,14 +167,16 @@ impl Command {
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let answer = call(&args)?;
-    let lines = if args.json { vec![answer.to_string()] } else { wording::lines(&args.command, &answer) };
+    let lines =
+        if args.json { vec![answer.to_string()] } else { wording::lines(&args.command, &answer) };
     let mut out = std::io::stdout().lock();
     Ok(lines.iter().try_for_each(|line| writeln!(out, "{line}"))?)
 }
 
 fn call(args: &Args) -> anyhow::Result<Value> {
     let token = args.admin_token.as_deref().filter(|token| !token.is_empty());
-    let bearer = format!("Bearer {}", token.context("set TRUETICK_ADMIN_TOKEN, or give --admin-token")?);
+    let bearer =
+        format!("Bearer {}", token.context("set TRUETICK_ADMIN_TOKEN, or give --admin-token")?);
     let base = args.url.trim_end_matches('/');
     if !base.starts_with("http://") && !base.starts_with("https://") {
         bail!("--url must begin with http:// or https://");

@@ -88,7 +88,8 @@ fn until(ms: &Value) -> Option<String> {
 }
 
 fn date(ms: u64) -> String {
-    let (mut days, second, mut year, mut month) = (ms / 86_400_000, ms / 1_000 % 86_400, 1970_u64, 1);
+    let (mut days, second, mut year, mut month) =
+        (ms / 86_400_000, ms / 1_000 % 86_400, 1970_u64, 1);
     loop {
         let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
         let length = match month {

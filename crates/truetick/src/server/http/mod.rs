@@ -68,10 +68,11 @@ impl App {
 type Shared = State<Arc<App>>;
 
 pub(super) fn router(app: App) -> Router {
+    let app = Arc::new(app);
     Router::new()
         .route("/ws", get(login::connect))
         .route("/health", get(health))
-        .merge(admin::routes())
+        .merge(admin::routes(&app))
         .route("/client-config.json", get(client_config))
         .route("/api/manifest/current", get(current_manifest))
         .route("/api/manifest/history", get(manifest_history))
@@ -88,7 +89,7 @@ pub(super) fn router(app: App) -> Router {
         .fallback(async || Failure::not_found())
         .method_not_allowed_fallback(async || Failure::use_method("GET"))
         .layer(middleware::map_response(add_headers))
-        .with_state(Arc::new(app))
+        .with_state(app)
 }
 
 /// There are no cookies, so a page of any origin may read what anyone may.

@@ -23,6 +23,8 @@ pub(in crate::server) enum Question {
     Hashes { first: Option<Tick>, count: usize },
     /// `Vec<Legend>`.
     Chronicle,
+    /// [`truetick_zone::Census`].
+    Census,
     /// [`Ruling`].
     Command { player: EntityId, command: Command },
     /// The epoch and a full state, for a node that has spectators of the zone.
@@ -122,6 +124,11 @@ impl Hosted {
             )),
             Question::LifeDeltas(first) => {
                 answer_with(&(self.epoch, self.life.as_ref().ok_or(Unanswered)?.deltas_from(first)))
+            }
+            Question::Census => {
+                let (answer, answered) = oneshot::channel();
+                drop(self.post.offer(zone::Message::Census(answer)));
+                return Ok(answered.await.ok().map(|census| answer_with(&census)));
             }
             Question::Command { player, command } => {
                 let (answer, answered) = oneshot::channel();

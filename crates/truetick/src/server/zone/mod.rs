@@ -22,7 +22,7 @@ use tokio::sync::oneshot;
 use truetick_sim::{Command, EntityId, World};
 use truetick_store::{Flushed, NodeId, Recovered, Route, ZoneRow};
 use truetick_zone::relay::Up;
-use truetick_zone::{HASHES_KEPT, History, Notice, Ruling, Traveller};
+use truetick_zone::{Census, HASHES_KEPT, History, Notice, Ruling, Traveller};
 
 /// Scripts recurse, and debug builds take much more for each call.
 const STACK_BYTES: usize = 8 << 20;
@@ -37,6 +37,7 @@ pub(super) enum Message {
     Flushed(Flushed),
     Notice(Arc<Notice>),
     Command(Box<(EntityId, Command, oneshot::Sender<Ruling>)>),
+    Census(oneshot::Sender<Census>),
     /// Notices may have been lost.
     EnterEveryoneAgain,
     End(End),

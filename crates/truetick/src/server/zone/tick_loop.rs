@@ -140,6 +140,7 @@ impl TickLoop {
                 let (player, command, answer) = *parcel;
                 self.zone.command(player, command, self.outbox.ticket_for(answer), now_ms);
             }
+            Message::Census(answer) => drop(answer.send(self.zone.census(now_ms))),
             Message::EnterEveryoneAgain => self.zone.enter_everyone_again(),
             Message::End(end) => return Err(end),
         }

@@ -50,7 +50,9 @@ pub(super) async fn kick(caller: Caller, order: PlayerOrder) -> Result<Sent, Fai
 
 pub(super) async fn ban(caller: Caller, order: SanctionOrder) -> Result<Sanctioned, Failure> {
     let (until_ms, reason) = (until_ms(&caller, &order), order.reason.clone().unwrap_or_default());
-    caller.logged(&order, impose(&caller, &order.player_id, Sanction::Ban { until_ms, reason })).await
+    caller
+        .logged(&order, impose(&caller, &order.player_id, Sanction::Ban { until_ms, reason }))
+        .await
 }
 
 pub(super) async fn unban(caller: Caller, order: PlayerOrder) -> Result<Sanctioned, Failure> {
@@ -74,7 +76,9 @@ fn until_ms(caller: &Caller, order: &SanctionOrder) -> u64 {
 
 async fn impose(caller: &Caller, player: &str, sanction: Sanction) -> Result<Sanctioned, Failure> {
     let (Sanction::Ban { until_ms, .. } | Sanction::Mute { until_ms }) = sanction;
-    moderation::impose(&caller.app.node, player_id(player)?, sanction).await.map_err(unavailable)?;
+    moderation::impose(&caller.app.node, player_id(player)?, sanction)
+        .await
+        .map_err(unavailable)?;
     Ok(Sanctioned { until_ms: (until_ms > 0).then_some(until_ms) })
 }
 
@@ -94,16 +98,20 @@ pub(super) async fn announce(caller: Caller, order: AnnounceOrder) -> Result<Sen
 pub(super) async fn teleport(caller: Caller, order: TeleportOrder) -> Result<Journaled, Failure> {
     let zone = order.zone_id.as_deref().map(Into::into);
     let position = order.position.map(|at| Pos { x: at.x.0, y: at.y.0 });
-    caller.logged(&order, run(&caller, &order.player_id, Command::Teleport { zone, position })).await
+    caller
+        .logged(&order, run(&caller, &order.player_id, Command::Teleport { zone, position }))
+        .await
 }
 
 pub(super) async fn give(caller: Caller, order: GoodsOrder) -> Result<Journaled, Failure> {
-    let give = Command::Give { item: order.item_id.as_str().into(), quantity: order.quantity.get() };
+    let give =
+        Command::Give { item: order.item_id.as_str().into(), quantity: order.quantity.get() };
     caller.logged(&order, run(&caller, &order.player_id, give)).await
 }
 
 pub(super) async fn take(caller: Caller, order: GoodsOrder) -> Result<Journaled, Failure> {
-    let take = Command::Take { item: order.item_id.as_str().into(), quantity: order.quantity.get() };
+    let take =
+        Command::Take { item: order.item_id.as_str().into(), quantity: order.quantity.get() };
     caller.logged(&order, run(&caller, &order.player_id, take)).await
 }
 

@@ -157,7 +157,8 @@ fn entry((number, deed): (u64, Deed)) -> AuditEntry {
 }
 
 pub(super) async fn read(app: Arc<App>, query: LogQuery) -> Result<AuditLog, Failure> {
-    let (player, limit) = (query.player_id.as_deref().map(player_id).transpose()?, limit(query.limit)?);
+    let (player, limit) =
+        (query.player_id.as_deref().map(player_id).transpose()?, limit(query.limit)?);
     let deeds = app.node.store(move |store| store.deeds(player, query.before, limit)).await;
     Ok(AuditLog { entries: deeds.map_err(unavailable)?.into_iter().map(entry).collect() })
 }

@@ -169,7 +169,8 @@ pub(super) async fn replay(app: Arc<App>, query: ReplayQuery) -> Result<Replay, 
         };
         ensure_kept(zone, from).map_err(|it| missing(it.to_string()))?;
         let from = from.max(oldest);
-        let (window, mut recording) = (from..=from.after(ticks - 1).min(newest), Recording::new(followed));
+        let (window, mut recording) =
+            (from..=from.after(ticks - 1).min(newest), Recording::new(followed));
         truetick_store::replay_watching(store, zone.number, window, |world, inputs, outcome| {
             recording.add(world, inputs, outcome)
         })

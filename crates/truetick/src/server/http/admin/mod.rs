@@ -55,7 +55,11 @@ pub(super) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
     })
 }
 
-async fn admit_admin(State(app): Shared, request: Request, next: Next) -> Result<Response, Failure> {
+async fn admit_admin(
+    State(app): Shared,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
     let Some(expected) = &app.node.settings.admin_token else {
         let message = "set TRUETICK_ADMIN_TOKEN to open this route";
         return Err(Failure(StatusCode::FORBIDDEN, "closed", message.into()));

@@ -66,7 +66,10 @@ impl Recording {
         frame.tick_id = outcome.tick.0;
         let last = self.last.replace((outcome.tick, content));
         if last.is_some_and(|(tick, hash)| (tick.after(1), hash) == (outcome.tick, content)) {
-            outcome.changes.iter().for_each(|it| self.note(world, it.id, it.entity.as_ref(), &mut frame));
+            outcome
+                .changes
+                .iter()
+                .for_each(|it| self.note(world, it.id, it.entity.as_ref(), &mut frame));
         } else {
             self.note_everything(world, &mut frame);
         }
