@@ -5,6 +5,7 @@ use crate::connection::Connection;
 use crate::error::Error;
 use crate::intents::Intents;
 use crate::options::{Options, random_client_id};
+use crate::society::Ties;
 use crate::view::{Mismatch, View};
 use crate::walls::Walls;
 use std::collections::VecDeque;
@@ -34,6 +35,7 @@ pub struct Client {
     welcome: Welcome,
     view: View,
     intents: Intents,
+    pub(crate) ties: Ties,
     messages: VecDeque<ServerMessage>,
     counts: Counts,
     last_mismatch: Option<Mismatch>,
@@ -73,6 +75,7 @@ impl Client {
             welcome: Welcome::default(),
             view: View::new(),
             intents: Intents::default(),
+            ties: Ties::default(),
             messages: VecDeque::new(),
             counts: Counts::default(),
             last_mismatch: None,
@@ -135,7 +138,7 @@ impl Client {
 
     /// Says something to all who see the player.
     pub fn chat(&mut self, message: impl Into<String>) -> Result<(), Error> {
-        let payload = Chat { message: message.into(), channel: None };
+        let payload = Chat { message: message.into(), ..Chat::default() };
         self.connection.send(&ClientMessage::Chat { payload })
     }
 
@@ -247,6 +250,10 @@ impl Client {
         self.connection.close_code()
     }
 
+    pub(crate) fn transmit(&mut self, message: &ClientMessage) -> Result<(), Error> {
+        self.connection.send(message)
+    }
+
     /// Whether there was a message.
     fn take_in_one(&mut self) -> Result<bool, Error> {
         let received = self.connection.receive();
@@ -263,6 +270,7 @@ impl Client {
                 ServerMessage::Welcome { payload, .. } => {
                     self.options.token = Some(payload.session_token.clone());
                     self.welcome = payload;
+                    self.ties.forget();
                 }
                 ServerMessage::Snapshot(snapshot) => {
                     outcome = self.take_in_snapshot(&snapshot).and(outcome);
@@ -274,7 +282,8 @@ impl Client {
     }
 
     fn keep(&mut self, message: ServerMessage) {
-        if let ServerMessage::Error { payload } = &message
+        if !self.ties.take_in(&message)
+            && let ServerMessage::Error { payload } = &message
             && let Some(id) = &payload.client_intent_id
         {
             self.counts.failed_intents += 1;

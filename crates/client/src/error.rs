@@ -21,8 +21,8 @@ pub enum Error {
     /// The server sent something that does not follow the protocol.
     #[error("the server's answer cannot be read: {0}")]
     Unreadable(String),
-    /// The intent never reached a tick.
-    #[error("the server rejected the intent: {}", .0.message)]
+    /// An intent never reached a tick, or a request about a party or a guild was turned down.
+    #[error("the server rejected it: {}", .0.message)]
     Rejected(Fault),
     /// Nothing was sent, because too much is still unsent or unanswered.
     #[error("too many messages are waiting for the server")]

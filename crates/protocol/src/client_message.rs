@@ -1,5 +1,6 @@
 //! What a client sends.
 
+use crate::society::Social;
 use crate::trade::Trade;
 use crate::values::Position;
 use schemars::JsonSchema;
@@ -18,6 +19,15 @@ pub enum ClientMessage {
         /// The words and their channel.
         payload: Chat,
     },
+    /// A request about one's party or guild.
+    #[serde(rename_all = "camelCase")]
+    Social {
+        /// Comes back in the event `social_done`, or in the error.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        client_intent_id: Option<String>,
+        /// What is asked.
+        payload: Social,
+    },
     /// Asks for a `pong`.
     Ping {
         /// Comes back in the `pong`.
@@ -29,6 +39,17 @@ pub enum ClientMessage {
         /// The last that the client saw.
         payload: Resume,
     },
+}
+
+impl ClientMessage {
+    /// The `clientIntentId` that its answer carries.
+    pub fn id(&self) -> Option<&str> {
+        match self {
+            Self::Intent(Intent { client_intent_id, .. })
+            | Self::Social { client_intent_id, .. } => client_intent_id.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 /// A wish.
@@ -255,9 +276,13 @@ impl Custom {
 pub struct Chat {
     /// At most 500 characters.
     pub message: String,
-    /// `local`, the default, reaches those who see the speaker.
+    /// `local`, the default, reaches those who see the speaker. The others are `global`, `party`,
+    /// `guild` and `whisper`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
+    /// With `whisper`: a player's id, or a name that only one player online has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
 }
 
 impl Chat {

@@ -2,6 +2,7 @@
 
 use crate::entity::ItemAmount;
 use crate::server_message::ServerTruth;
+use crate::society::{Listener, Society};
 use crate::values::Position;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,7 +29,14 @@ pub enum Event {
     /// A pile appeared on the ground.
     LootDrop { loot_id: String, items: Vec<ItemAmount>, position: Position },
     /// Someone said something.
-    Chat { player_id: String, name: String, channel: String, message: String },
+    Chat {
+        player_id: String,
+        name: String,
+        channel: String,
+        message: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        to: Option<Listener>,
+    },
     /// The viewer got items or gold.
     ItemReceived(ItemAmount),
     /// An npc answered the viewer.
@@ -51,6 +59,10 @@ pub enum Event {
     QuestCompleted { quest_id: String },
     /// A trade with another player is over, or an invitation to one was declined. Private.
     TradeEnded { partner_id: String, reason: String },
+    /// The viewer's party, guild and invitations, whole.
+    Society(Box<Society>),
+    /// The viewer's `social` request is committed.
+    SocialDone { client_intent_id: String },
     /// A moderator speaks to everyone.
     Announcement { message: String },
     /// An event from a later version.

@@ -2,6 +2,7 @@
 
 use crate::client_message::*;
 use crate::server_message::{ErrorCode, Fault};
+use crate::society::{GroupKind, MAX_GUILD_NAME_CHARS, Operation, Social};
 use crate::trade::{MAX_TRADE_LINES, Trade, TradeStep};
 use crate::{MAX_CHAT_CHARS, MAX_ID_BYTES};
 use serde::de::DeserializeOwned;
@@ -10,6 +11,8 @@ use serde_json::Value;
 /// A fault's message may quote the client, so it is cut short.
 const MAX_FAULT_CHARS: usize = 200;
 const MAX_ARGUMENTS: usize = 16;
+/// Room for the longest name.
+const MAX_PLAYER_BYTES: usize = 128;
 const MAX_PING_BYTES: usize = 1024;
 
 impl Fault {
@@ -94,6 +97,8 @@ fn read(mut message: Value, client_intent_id: Option<String>) -> Result<ClientMe
         Some("chat") => {
             chat(parse(payload, "payload")?).map(|payload| ClientMessage::Chat { payload })
         }
+        Some("social") => social(parse(payload, "payload")?)
+            .map(|payload| ClientMessage::Social { client_intent_id, payload }),
         Some("ping") if payload.to_string().len() > MAX_PING_BYTES => Err(Fault::malformed(
             format_args!("a ping's payload has at most {MAX_PING_BYTES} bytes"),
         )),
@@ -113,9 +118,51 @@ fn chat(chat: Chat) -> Result<Chat, Fault> {
         )));
     }
     match chat.channel.as_deref() {
-        None | Some("local") => Ok(chat),
+        Some("whisper") => check_player(chat.to.as_deref(), "payload.to").map(|()| chat),
+        // Words that were meant for one must not reach a crowd.
+        _ if chat.to.is_some() => Err(Fault::malformed("payload.to needs the channel whisper")),
+        None | Some("local" | "global" | "party" | "guild") => Ok(chat),
         Some(other) => Err(Fault::malformed(format_args!("unknown chat channel {other:?}"))),
     }
+}
+
+fn check_player(player: Option<&str>, at: &str) -> Result<(), Fault> {
+    if player.is_none_or(|it| it.is_empty() || it.len() > MAX_PLAYER_BYTES) {
+        return Err(Fault::malformed(format_args!(
+            "{at} must name a player, in at most {MAX_PLAYER_BYTES} bytes"
+        )));
+    }
+    Ok(())
+}
+
+fn social(Social { group, operation, player, name }: Social) -> Result<Social, Fault> {
+    let bare = Social { group, operation, player: None, name: None };
+    match operation {
+        Operation::Create | Operation::Promote | Operation::Demote if group == GroupKind::Party => {
+            Err(Fault::malformed("create, promote and demote are only for guilds"))
+        }
+        Operation::Create => {
+            Ok(Social { name: Some(guild_name(&name.unwrap_or_default())?), ..bare })
+        }
+        Operation::Leave | Operation::Disband => Ok(bare),
+        _ => check_player(player.as_deref(), "payload.player").map(|()| Social { player, ..bare }),
+    }
+}
+
+/// Spaces and what cannot be seen must not make a second guild of the same name.
+fn guild_name(given: &str) -> Result<String, Fault> {
+    let name = given.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_unseen = |it: char| {
+        it.is_control()
+            || matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+            || matches!(it, '\u{2060}'..='\u{206f}' | '\u{feff}')
+    };
+    if name.is_empty() || name.chars().count() > MAX_GUILD_NAME_CHARS || name.contains(is_unseen) {
+        return Err(Fault::malformed(format_args!(
+            "payload.name must have 1 to {MAX_GUILD_NAME_CHARS} visible characters"
+        )));
+    }
+    Ok(name)
 }
 
 fn trade(trade: Trade) -> Result<Trade, Fault> {

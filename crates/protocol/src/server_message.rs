@@ -305,7 +305,10 @@ pub struct Fault {
     pub code: ErrorCode,
     /// For people.
     pub message: String,
-    /// When the message was an intent with a readable id.
+    /// With `refused`: a stable code for why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// When the message was an intent or a `social` request with a readable id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub client_intent_id: Option<String>,
 }
@@ -313,7 +316,7 @@ pub struct Fault {
 impl Fault {
     /// A fault that belongs to no intent.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), client_intent_id: None }
+        Self { code, message: message.into(), reason: None, client_intent_id: None }
     }
 }
 
@@ -334,6 +337,8 @@ pub enum ErrorCode {
     Muted,
     /// The zone restarted while the intent ran. With an id it has not run; without, it may have.
     Interrupted,
+    /// The rules of parties, guilds and chat do not allow it: see `reason`.
+    Refused,
     /// A code from a later version.
     #[serde(other)]
     #[schemars(skip)]
@@ -350,6 +355,7 @@ impl ErrorCode {
             Self::QueueFull => "queue_full",
             Self::Muted => "muted",
             Self::Interrupted => "interrupted",
+            Self::Refused => "refused",
             Self::Other => "other",
         }
     }

@@ -117,8 +117,15 @@ impl<L: Link> Connection<L> {
         self.replies.push(Reply::Fault(fault));
     }
 
+    /// Chat may be dropped. The player's ties, and the answers to its requests, are not.
     pub(crate) fn tell(&mut self, event: Event) {
-        if self.replies.len() < MAX_TOLD {
+        let is_owed = matches!(event, Event::Society(_) | Event::SocialDone { .. });
+        let is_stale = |it: &&mut Reply| matches!(it, Reply::Event(Event::Society(_)));
+        if matches!(event, Event::Society(_))
+            && let Some(stale) = self.replies.iter_mut().find(is_stale)
+        {
+            *stale = Reply::Event(event);
+        } else if is_owed || self.replies.len() < MAX_TOLD {
             self.replies.push(Reply::Event(event));
         }
     }

@@ -77,7 +77,8 @@ impl<L: Link> Mail<'_, L> {
         for (player, message) in chats {
             let Some(slot) = stage.slot(player) else { continue };
             let (player_id, name) = (player.to_string(), stage.actor(slot).shown.name().into());
-            let payload = Event::Chat { player_id, name, channel: "local".into(), message };
+            let payload =
+                Event::Chat { player_id, name, channel: "local".into(), message, to: None };
             stage.post(
                 Audience::seeing(player),
                 &ServerMessage::Event { tick_id: self.tick_id, payload },

@@ -8,12 +8,30 @@ use truetick_sim::{EntityId, Tick};
 /// Goes to every zone on every node, and concerns only those that have the player.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Notice {
-    Tell { players: Vec<EntityId>, event: Event },
+    Tell {
+        players: Vec<EntityId>,
+        event: Event,
+    },
     TellEveryone(Event),
-    Refuse { player: EntityId, fault: Fault },
-    Party { player: EntityId, party: Option<u64> },
-    Mute { player: EntityId, until_ms: u64 },
-    Dismiss { player: EntityId, code: u16, reason: String },
+    Refuse {
+        player: EntityId,
+        fault: Fault,
+    },
+    Party {
+        player: EntityId,
+        party: Option<u64>,
+    },
+    /// What is stored about them changed: whoever has one reports it as [`Happening::Entered`].
+    Refresh(Vec<EntityId>),
+    Mute {
+        player: EntityId,
+        until_ms: u64,
+    },
+    Dismiss {
+        player: EntityId,
+        code: u16,
+        reason: String,
+    },
 }
 
 /// What concerns more than one zone, and so is no zone's to decide.

@@ -144,7 +144,7 @@ impl<L: Link> Seat<L> {
     fn handle(&mut self, connection: &mut Connection<L>, message: ClientMessage, now_ms: u64) {
         let expense = match message {
             ClientMessage::Intent(intent) => return self.enqueue(connection, intent),
-            ClientMessage::Chat { .. } => Expense::Chat,
+            ClientMessage::Chat { .. } | ClientMessage::Social { .. } => Expense::Chat,
             ClientMessage::Resume { .. } => Expense::Resume,
             _ => Expense::Other,
         };
@@ -152,7 +152,7 @@ impl<L: Link> Seat<L> {
             return connection.refuse(
                 ErrorCode::RateLimited,
                 "too many messages of this type",
-                None,
+                message.id().map(String::from),
             );
         }
         match message {
@@ -164,6 +164,7 @@ impl<L: Link> Seat<L> {
                 connection.refuse(ErrorCode::QueueFull, "the world is paused", None);
             }
             ClientMessage::Chat { payload } => self.chats.push(payload),
+            ClientMessage::Social { .. } => self.asked.push(message),
             ClientMessage::Resume { payload } => connection.resume = Some(payload),
             ClientMessage::Ping { payload } => {
                 let pong = ServerMessage::Pong { tick_id: 0, held_ms: 0, payload };

@@ -84,7 +84,16 @@ pub(crate) fn message() -> impl Strategy<Value = ClientMessage> {
             ClientMessage::Intent(Intent { client_intent_id, zone_id, payload })
         }),
         1 => ("!.{0,499}", of("local")).prop_map(|(message, channel)| {
-            ClientMessage::Chat { payload: Chat { message, channel } }
+            ClientMessage::Chat { payload: Chat { message, channel, to: None } }
+        }),
+        1 => ("!.{0,499}", "[a-z]{1,32}").prop_map(|(message, to)| {
+            let channel = Some("whisper".into());
+            ClientMessage::Chat { payload: Chat { message, channel, to: Some(to) } }
+        }),
+        1 => (of(id()), "[a-z]{1,32}").prop_map(|(client_intent_id, player)| {
+            let (group, operation) = (GroupKind::Guild, Operation::Invite);
+            let payload = Social { group, operation, player: Some(player), name: None };
+            ClientMessage::Social { client_intent_id, payload }
         }),
         1 => of(any::<i64>()).prop_map(|sent| {
             ClientMessage::Ping { payload: sent.map(|sent| json!({ "sent": sent })) }

@@ -10,10 +10,10 @@ pub(super) const MAX_WAITING: usize = 8_192;
 const MAX_AT_A_TIME: usize = 256;
 
 pub(super) async fn run(node: Arc<Node>, mut happenings: Receiver<Happening>) {
-    let mut batch = Vec::new();
+    let (mut batch, mut society) = (Vec::new(), society::Society::default());
     while happenings.recv_many(&mut batch, MAX_AT_A_TIME).await > 0 {
         moderation::hear(&node, &batch).await;
-        society::hear(&node, &batch).await;
+        society.hear(&node, &batch).await;
         batch.clear();
     }
 }

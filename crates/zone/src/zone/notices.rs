@@ -30,6 +30,10 @@ impl<L: Link> Zone<L> {
                     self.orders.push(Input::Party { player, party });
                 }
             }
+            Notice::Refresh(players) => {
+                let here = players.iter().filter(|&&it| self.world.player(it).is_ok());
+                self.reports.extend(here.map(|&it| Report::Happened(Happening::Entered(it))));
+            }
             &Notice::Mute { player, until_ms } => {
                 if let Some(connection) = self.connection(player) {
                     connection.passport.muted_until_ms = until_ms;

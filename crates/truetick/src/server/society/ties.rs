@@ -1,0 +1,66 @@
+//! Reads what players are in and invited to, as notices for their zones.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use truetick_protocol::{self as wire, Event, GroupKind};
+use truetick_sim::EntityId;
+use truetick_store::society::{Group, Invitation, Kind, Rank};
+use truetick_store::{Database, Result};
+use truetick_zone::Notice;
+
+/// A player who has no ties, and had none lately, is sent nothing.
+pub(super) fn read(
+    db: &mut Database,
+    players: &BTreeSet<EntityId>,
+    now_ms: u64,
+) -> Result<Vec<Notice>> {
+    let tied = db.with_ties(players, now_ms)?;
+    let mut notices: Vec<_> =
+        players.difference(&tied).map(|&player| Notice::Party { player, party: None }).collect();
+    let mut groups = BTreeMap::new();
+    for player in tied {
+        let mut society = wire::Society::default();
+        let mut party = None;
+        for (kind, shown) in [(Kind::Party, &mut society.party), (Kind::Guild, &mut society.guild)]
+        {
+            let Some(id) = db.group_id_of(player, kind)? else { continue };
+            let group = match groups.entry(id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(db.group(id, kind)?),
+            };
+            // If it joined or left between the two reads, it is about to be read again.
+            *shown = group.rank_of(player).map(|_| describe(group));
+            party = party.or((kind == Kind::Party).then_some(id));
+        }
+        let invitations = db.invitations(player, now_ms)?.into_iter();
+        society.invitations = invitations.map(|it| describe_invitation(it, now_ms)).collect();
+        notices.push(Notice::Party { player, party });
+        notices.push(Notice::Tell { players: vec![player], event: Event::Society(society.into()) });
+    }
+    Ok(notices)
+}
+
+fn describe(group: &Group) -> wire::Roster {
+    let members = group.members.iter().map(|member| wire::Member {
+        player_id: member.player.to_string(),
+        name: member.name.clone(),
+        rank: match member.rank {
+            Rank::Leader => wire::Rank::Leader,
+            Rank::Officer => wire::Rank::Officer,
+            Rank::Member => wire::Rank::Member,
+        },
+    });
+    let family = if group.kind == Kind::Party { "party" } else { "guild" };
+    let id = format!("{family}-{}", group.id);
+    wire::Roster { id, name: group.name.clone(), members: members.collect() }
+}
+
+fn describe_invitation(invitation: Invitation, now_ms: u64) -> wire::Invitation {
+    wire::Invitation {
+        group: if invitation.kind == Kind::Party { GroupKind::Party } else { GroupKind::Guild },
+        player_id: invitation.inviter.to_string(),
+        name: invitation.inviter_name,
+        guild_name: invitation.guild_name,
+        expires_in_ms: invitation.expires_at_ms.saturating_sub(now_ms),
+    }
+}
