@@ -101,8 +101,8 @@ impl Bus {
             asked: Arc::default(),
         };
         let (deliveries, started) = oneshot::channel();
+        runtime.spawn(bus.clone().echo(me, client.statistics()));
         runtime.spawn(publish(client, me, subject, unsent));
-        runtime.spawn(bus.clone().echo(me));
         let hearing = bus.clone().hear(me, incoming, started);
         spawn("bus", move || runtime.block_on(hearing))?;
         Ok((bus, Deliveries(deliveries)))
@@ -151,12 +151,15 @@ impl Bus {
         drop(tokio::time::timeout(LAST_LETTERS_WAIT, is_done).await);
     }
 
-    async fn echo(self, me: NodeId) {
-        let mut was_up = true;
+    async fn echo(self, me: NodeId, statistics: Arc<async_nats::Statistics>) {
+        let connects = || statistics.connects.load(std::sync::atomic::Ordering::Relaxed);
+        let (mut was_up, mut last_connects) = (true, connects());
         loop {
             self.send(me, &Letter::Echo);
             tokio::time::sleep(ECHO_EVERY).await;
             lock(&self.asked).waiting.retain(|_, answer| !answer.is_closed());
+            // An outage too short to be missed in the echo loses letters all the same.
+            was_up &= std::mem::replace(&mut last_connects, connects()) == last_connects;
             match (std::mem::replace(&mut was_up, self.is_up()), was_up) {
                 (true, false) => {
                     tracing::error!("NATS does not answer: no player is relayed until it does")
