@@ -7,7 +7,7 @@ use crate::cluster::Cluster;
 fn apart(cluster: &Cluster) -> [Client; 4] {
     let [ada, bob] = gather(&cluster.nodes[0], ["Ada", "Bob"]);
     let [mut cy, mut dee] = gather(&cluster.nodes[1], ["Cy", "Dee"]);
-    [&mut cy, &mut dee].map(walk_to_cellar);
+    [&mut cy, &mut dee].into_iter().for_each(walk_to_cellar);
     eventually("the zones to be shared out", || {
         (cluster.owner("green") != cluster.owner("cellar")).then_some(())
     });
