@@ -61,7 +61,7 @@ pub enum Ended {
 }
 
 impl Ended {
-    pub(crate) fn closing(self) -> (u16, &'static str) {
+    pub fn closing(self) -> (u16, &'static str) {
         const NORMAL: u16 = 1000;
         match self {
             Self::Gone => (NORMAL, ""),
@@ -106,6 +106,10 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn of(kind: Kind, bytes: Vec<u8>) -> Self {
+        Self { ends: vec![(kind, bytes.len())], bytes, packet: Vec::new() }
+    }
+
     pub fn messages(&self) -> impl Iterator<Item = (Kind, &[u8])> {
         let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
         starts.zip(&self.ends).map(|(start, &(kind, end))| (kind, &self.bytes[start..end]))

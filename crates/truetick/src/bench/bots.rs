@@ -1,22 +1,25 @@
 //! The load: SDK clients on one thread, each acting in its own millisecond of the tick.
 
-use super::interrupt;
-use super::scenario::{Behaviour, Scenario};
+use super::probe::{Probe, Sight};
+use super::progress::Progress;
+use super::scenario::{Behaviour, Scenario, Wish};
 use super::walker::Random;
-use anyhow::{Context, Result, bail};
-use std::collections::HashMap;
+use super::{Args, interrupt};
+use anyhow::{Context, Result, bail, ensure};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use truetick_client::{Client, Error, Options};
-use truetick_protocol::{Codec, Position, TICK_RATE};
+use truetick_protocol::{TICK_RATE, close};
 
 const TICK_MS: usize = 1000 / TICK_RATE as usize;
-const JOINS_AT_ONCE: usize = 32;
+const JOINS_AT_ONCE: usize = 64;
 const JOIN_TIMEOUT: Duration = Duration::from_secs(30);
-/// These decode everything and check `viewHash`. The first is the probe. If all did, the bots
-/// would need more cores than the server.
-const DECODING_BOTS: u32 = 4;
+/// These decode everything and check `viewHash`. If all did, the bots would need more cores than
+/// the server.
+pub(super) const PROBES: usize = 4;
+/// A probe acts this much later in each tick, so that its waits are those of every phase.
+const PROBE_DRIFT_MS: u64 = 37;
 
 struct Bot {
     client: Client,
@@ -30,7 +33,12 @@ pub(super) struct Bots {
     random: Random,
     start: Instant,
     next_ms: u64,
-    probe: Probe,
+    /// For the first bots.
+    probes: Vec<Probe>,
+    sight: Sight,
+    wishes: Vec<Wish>,
+    chats: u64,
+    refused: u64,
 }
 
 /// Over all bots, since they joined.
@@ -41,39 +49,45 @@ pub(super) struct Totals {
     pub(super) verified: u64,
     pub(super) failed_intents: u64,
     pub(super) dropped: u64,
-}
-
-/// What the probe decoded, summed over its snapshots.
-#[derive(Default)]
-pub(super) struct Sight {
-    pub(super) snapshots: u64,
-    pub(super) seen: u64,
-    pub(super) moved: u64,
-    pub(super) farthest_units: f64,
-}
-
-#[derive(Default)]
-struct Probe {
-    tick: u64,
-    positions: HashMap<String, Position>,
-    sight: Sight,
+    pub(super) chats: u64,
+    pub(super) playing: u64,
+    /// Turned away with 1013.
+    pub(super) refused: u64,
 }
 
 impl Bots {
     /// Nobody acts until everyone has joined.
-    pub(super) fn join(url: &str, scenario: Scenario, players: u32, codec: Codec) -> Result<Self> {
+    pub(super) fn join(url: &str, scenario: Scenario, args: &Args) -> Result<Self> {
         let mut random = Random::new();
-        let bot = |client| {
-            let behaviour = scenario.behaviour(players, &client, &mut random);
+        let bot = |(number, client)| {
+            let behaviour = scenario.behaviour(args, number, &client, &mut random);
             Ok(Bot { behaviour: behaviour.context("a bot does not see itself")?, client })
         };
-        let clients = connect_all(url, players, codec)?;
-        let all: Vec<_> = clients.into_iter().map(bot).collect::<Result<_>>()?;
+        let all: Vec<_> =
+            connect_all(url, scenario, args)?.into_iter().map(bot).collect::<Result<_>>()?;
         let mut phases = vec![Vec::new(); TICK_MS];
-        for index in 0..all.len() {
+        for index in PROBES..all.len() {
             phases[(random.fraction() * TICK_MS as f64) as usize].push(index);
         }
-        Ok(Self { all, phases, random, start: Instant::now(), next_ms: 0, probe: Probe::default() })
+        Ok(Self {
+            probes: all.iter().take(PROBES).map(|_| Probe::default()).collect(),
+            refused: u64::from(args.players) - all.len() as u64,
+            all,
+            phases,
+            random,
+            start: Instant::now(),
+            next_ms: 0,
+            sight: Sight::default(),
+            wishes: Vec::new(),
+            chats: 0,
+        })
+    }
+
+    pub(super) fn play_phase(&mut self, what: &str, seconds: u32) -> Result<()> {
+        let mut progress = Progress::start(&format!("{what} for {seconds} s"), seconds.into());
+        (1..=seconds).try_for_each(|second| {
+            self.play_for(Duration::from_secs(1)).map(|()| progress.show(second.into()))
+        })
     }
 
     /// Milliseconds that were missed are caught up with, so the rate of intents holds.
@@ -83,23 +97,51 @@ impl Bots {
             interrupt::check()?;
             let due = self.start + Duration::from_millis(self.next_ms);
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
-            for &index in &self.phases[self.next_ms as usize % TICK_MS] {
-                let Bot { client, behaviour } = &mut self.all[index];
+            let (tick, phase) = (self.next_ms / TICK_MS as u64, self.next_ms as usize % TICK_MS);
+            for place in 0..self.phases[phase].len() {
+                self.take_turn(self.phases[phase][place])?;
+            }
+            for index in 0..self.probes.len() {
+                let client = &mut self.all[index].client;
                 poll(client)?;
-                match behaviour.next_action(client, &mut self.random).map(|it| client.send(it)) {
-                    // These show as `dropped`, and as fewer intents at the server.
-                    None | Some(Ok(_) | Err(Error::Closed(_) | Error::Backlog)) => {}
-                    Some(Err(error)) => return Err(error).context("a bot cannot send"),
+                if let Some(code) = client.close_code() {
+                    bail!("a probe's connection closed with code {code}");
+                }
+                self.probes[index].look(client, &mut self.sight);
+                if ((tick * PROBE_DRIFT_MS) as usize + index * TICK_MS / PROBES) % TICK_MS == phase
+                {
+                    self.take_turn(index)?;
                 }
             }
-            self.probe.look(&mut self.all[0].client)?;
             self.next_ms += 1;
         }
         Ok(())
     }
 
+    fn take_turn(&mut self, index: usize) -> Result<()> {
+        let Bot { client, behaviour } = &mut self.all[index];
+        poll(client)?;
+        behaviour.wish(client, &mut self.random, &mut self.wishes);
+        for wish in self.wishes.drain(..) {
+            let sent = match (wish, self.probes.get_mut(index)) {
+                (Wish::Act(action), Some(probe)) => {
+                    client.send(action).map(|id| probe.note_sent(id))
+                }
+                (Wish::Act(action), None) => client.send(action).map(drop),
+                (Wish::Say(words), _) => client.chat(words).map(|()| self.chats += 1),
+            };
+            match sent {
+                // These show as `dropped`, and as fewer intents at the server.
+                Ok(()) | Err(Error::Closed(_) | Error::Backlog) => {}
+                Err(error) => return Err(error).context("a bot cannot send"),
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn totals(&self) -> Totals {
-        let mut totals = Totals::default();
+        let (chats, refused, playing) = (self.chats, self.refused, self.all.len() as u64);
+        let mut totals = Totals { chats, refused, playing, ..Totals::default() };
         for Bot { client, .. } in &self.all {
             let counts = client.counts();
             totals.bytes += counts.bytes;
@@ -113,32 +155,7 @@ impl Bots {
 
     /// Since the last call.
     pub(super) fn take_sight(&mut self) -> Sight {
-        std::mem::take(&mut self.probe.sight)
-    }
-}
-
-impl Probe {
-    /// Called every millisecond, so as to see each snapshot by itself.
-    fn look(&mut self, client: &mut Client) -> Result<()> {
-        poll(client)?;
-        if let Some(code) = client.close_code() {
-            bail!("the probe's connection closed with code {code}");
-        }
-        let Some(me) = client.me().filter(|_| client.view().tick() != self.tick) else {
-            return Ok(());
-        };
-        self.tick = client.view().tick();
-        self.sight.snapshots += 1;
-        for other in client.view().entities().filter(|other| other.id != me.id) {
-            let (here, there) = (me.position, other.position);
-            let distance =
-                (there.x.units() - here.x.units()).hypot(there.y.units() - here.y.units());
-            let before = self.positions.insert(other.id.clone(), there);
-            self.sight.seen += 1;
-            self.sight.moved += u64::from(before != Some(there));
-            self.sight.farthest_units = self.sight.farthest_units.max(distance);
-        }
-        Ok(())
+        std::mem::take(&mut self.sight)
     }
 }
 
@@ -155,10 +172,13 @@ fn poll(client: &mut Client) -> Result<()> {
 }
 
 /// In the order of their numbers. A join waits for a tick, so several run at once.
-fn connect_all(url: &str, players: u32, codec: Codec) -> Result<Vec<Client>> {
+fn connect_all(url: &str, scenario: Scenario, args: &Args) -> Result<Vec<(u32, Client)>> {
+    let players = args.players;
+    let mut progress = Progress::start(&format!("joining {players} players"), players.into());
     let connect = |number: u32| {
-        let options = Options::new().name(format!("walker-{number}")).codec(codec);
-        Client::connect(url, options.timeout(JOIN_TIMEOUT).count_only(number >= DECODING_BOTS))
+        let options =
+            Options::new().name(format!("walker-{number}")).codec(args.codec).sync(args.sync);
+        Client::connect(url, options.timeout(JOIN_TIMEOUT).count_only(!scenario.decodes(number)))
     };
     let next_number = &AtomicU32::new(0);
     std::thread::scope(|scope| {
@@ -172,11 +192,16 @@ fn connect_all(url: &str, players: u32, codec: Codec) -> Result<Vec<Client>> {
                 {}
             });
         }
-        let mut joined = Vec::new();
-        while joined.len() < players as usize {
+        let (mut joined, mut refused) = (Vec::new(), 0);
+        while joined.len() + refused < players as usize {
+            progress.show(joined.len() as u64);
             interrupt::check()?;
             std::thread::sleep(Duration::from_millis(TICK_MS as u64));
             for (number, client) in receiver.try_iter() {
+                if args.url.is_some() && matches!(client, Err(Error::Closed(close::UNAVAILABLE))) {
+                    refused += 1;
+                    continue;
+                }
                 let client = client.with_context(|| format!("walker-{number} cannot join"))?;
                 joined.push((number, client));
             }
@@ -184,6 +209,10 @@ fn connect_all(url: &str, players: u32, codec: Codec) -> Result<Vec<Client>> {
             joined.iter_mut().try_for_each(|(_, client)| poll(client))?;
         }
         joined.sort_by_key(|(number, _)| *number);
-        Ok(joined.into_iter().map(|(_, client)| client).collect())
+        ensure!(
+            !joined.is_empty(),
+            "the server turned every bot away (1013): it is full or overloaded"
+        );
+        Ok(joined)
     })
 }

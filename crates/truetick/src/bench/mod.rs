@@ -1,24 +1,27 @@
 //! `truetick bench`: the server as its own process, against bots on real WebSockets.
 
+mod battle;
 mod bots;
 mod interrupt;
 mod metrics;
+mod probe;
 mod process;
+mod progress;
 mod report;
 mod scenario;
 mod server;
 mod town;
 mod walker;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bots::Bots;
 use process::Usage;
-use report::{Run, Sample};
+use report::{Figures, Inside, Run, Sample};
 use scenario::Scenario;
 use server::Server;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use truetick_protocol::Codec;
+use truetick_protocol::{Codec, SyncMode};
 
 const MAX_BOTS: u32 = 20_000;
 
@@ -28,6 +31,8 @@ enum Workload {
     Field,
     /// Everyone walks in a square of 20 by 20 units, and sees everyone
     Crowd,
+    /// A field with 2.5 monsters to each player. Everyone also fights and chats, and some loot
+    Battle,
     /// Townsfolk live by their needs, ten cells to each, and spectators follow them
     Town,
 }
@@ -38,6 +43,7 @@ impl Workload {
         match self {
             Self::Field => Some(Scenario::Field),
             Self::Crowd => Some(Scenario::Crowd),
+            Self::Battle => Some(Scenario::Battle),
             Self::Town => None,
         }
     }
@@ -58,6 +64,28 @@ pub(crate) struct Args {
     /// How messages are written: json or binary
     #[arg(long, default_value = "binary", value_parser = parse_codec)]
     codec: Codec,
+    /// How movement reaches the bots: snapshot or relay
+    #[arg(long, default_value = "snapshot", value_parser = parse_sync)]
+    sync: SyncMode,
+    /// Bots click on each waypoint, instead of asking for every step
+    #[arg(long)]
+    clicks: bool,
+    /// Aim `field` or `crowd` at your own running server, such as ws://localhost:3000. Each bot
+    /// becomes a guest there
+    #[arg(long, conflicts_with_all = ["keep_data", "store", "io_threads", "server_core"])]
+    url: Option<String>,
+    /// Store the world in this empty PostgreSQL database
+    #[arg(long, value_name = "postgres://…", conflicts_with = "keep_data")]
+    store: Option<String>,
+    /// Start two nodes that share this NATS server, and measure both. The first runs the zone
+    #[arg(long, value_name = "URL", requires = "store")]
+    nats: Option<String>,
+    /// Connect the bots to the second node
+    #[arg(long, requires = "nats")]
+    relayed: bool,
+    /// Let the server use every core, with this many threads for its sockets
+    #[arg(long, value_name = "COUNT", conflicts_with = "server_core")]
+    io_threads: Option<std::num::NonZeroUsize>,
     /// How long to measure
     #[arg(long, env = "MEASURE_S", default_value_t = 15)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=86_400))]
@@ -83,36 +111,53 @@ fn parse_codec(name: &str) -> Result<Codec, &'static str> {
     serde_json::from_value(name.into()).map_err(|_| "the codecs are json and binary")
 }
 
+fn parse_sync(name: &str) -> Result<SyncMode, &'static str> {
+    serde_json::from_value(name.into()).map_err(|_| "the sync modes are snapshot and relay")
+}
+
 pub(crate) fn run(args: Args) -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, so its figures say little; use --release");
     }
     let scenario = args.workload.scenario();
     ensure!(scenario.is_none() || args.players <= MAX_BOTS, "at most {MAX_BOTS} bots can play");
-    let (server_core, load_core) = choose_cores(&args)?;
     rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
-    process::pin_to(load_core)?;
     interrupt::listen()?;
+    let figures = match (&args.url, scenario) {
+        (None, _) => with_own_servers(&args, scenario)?,
+        (Some(url), Some(scenario @ (Scenario::Field | Scenario::Crowd))) => {
+            report::figures(&args, scenario, &measure(&args, scenario, url, &[])?)?
+        }
+        (Some(_), _) => {
+            bail!("--url takes `field` or `crowd`: the others need worlds of their own")
+        }
+    };
+    report::print(&args, &figures)
+}
 
+fn with_own_servers(args: &Args, scenario: Option<Scenario>) -> Result<Figures> {
+    let (server_core, load_core) = choose_cores(args)?;
     // A child inherits its core, so the server sees only one from its very start.
-    process::pin_to(server_core)?;
-    let world =
-        scenario.map_or_else(|| town::world_toml(args.players), |it| it.world_toml(args.players));
-    // Just under the measured time, so that a checkpoint falls inside it.
-    let checkpoint_seconds = (args.seconds - 1).max(1);
-    let server =
-        Server::start(&world, args.keep_data.as_deref(), checkpoint_seconds, scenario.is_none())?;
+    if args.io_threads.is_none() {
+        process::pin_to(server_core)?;
+    }
+    let nodes = 0..=usize::from(args.nats.is_some());
+    let servers = nodes.map(|_| Server::start(args, scenario)).collect::<Result<Vec<_>>>()?;
     process::pin_to(load_core)?;
 
+    let door = &servers[usize::from(args.relayed)];
     let figures = match scenario {
-        Some(scenario) => {
-            measure(&args, scenario, &server).and_then(|run| report::figures(&args, scenario, &run))
-        }
-        None => town::measure(&args, &server),
+        Some(scenario) => measure(args, scenario, &door.url(), &servers)
+            .and_then(|run| report::figures(args, scenario, &run)),
+        None => town::measure(args, door),
     };
     // A server that died is the cause of whatever else went wrong.
-    server.stop().or_else(|error| interrupt::check().and(Err(error)))?;
-    report::print(&args, &figures?)
+    servers
+        .into_iter()
+        .rev()
+        .try_for_each(Server::stop)
+        .or_else(|error| interrupt::check().and(Err(error)))?;
+    figures
 }
 
 fn choose_cores(args: &Args) -> Result<(usize, usize)> {
@@ -127,37 +172,41 @@ fn choose_cores(args: &Args) -> Result<(usize, usize)> {
     Ok((server, load))
 }
 
-fn measure(args: &Args, scenario: Scenario, server: &Server) -> Result<Run> {
-    let idle = Usage::of(server.pid())?;
-    eprintln!("joining {} players", args.players);
+/// The first of `servers` runs the zone. There are none with `--url`.
+fn measure(args: &Args, scenario: Scenario, url: &str, servers: &[Server]) -> Result<Run> {
+    let idle = look_inside(servers)?;
     let start = Instant::now();
-    let mut bots = Bots::join(&server.url(), scenario, args.players, args.codec)?;
+    let mut bots = Bots::join(url, scenario, args)?;
     let joining = start.elapsed();
 
-    eprintln!("warming up for {} s", args.warmup_seconds);
-    bots.play_for(Duration::from_secs(args.warmup_seconds.into()))?;
-    let before = sample(server, &mut bots)?;
+    bots.play_phase("warming up", args.warmup_seconds.into())?;
+    let before = sample(servers, &mut bots)?;
     bots.take_sight();
-    eprintln!("measuring for {} s", args.seconds);
-    bots.play_for(Duration::from_secs(args.seconds.into()))?;
-    let after = sample(server, &mut bots)?;
+    bots.play_phase("measuring", args.seconds)?;
+    let after = sample(servers, &mut bots)?;
     Ok(Run { idle, joining, before, after, sight: bots.take_sight() })
 }
 
+fn look_inside(servers: &[Server]) -> Result<Option<Inside>> {
+    let Some(first) = servers.first() else { return Ok(None) };
+    let (metrics, mut usage) = (first.metrics()?, Usage::of(first.pid())?);
+    servers[1..].iter().try_for_each(|other| Usage::of(other.pid()).map(|it| usage.add(it)))?;
+    Ok(Some(Inside { metrics, usage }))
+}
+
 /// The bots play on while the server answers, or the pause would show in the figures.
-fn sample(server: &Server, bots: &mut Bots) -> Result<Sample> {
-    let metrics = std::thread::scope(|scope| {
-        let request = scope.spawn(|| server.metrics());
+fn sample(servers: &[Server], bots: &mut Bots) -> Result<Sample> {
+    let inside = std::thread::scope(|scope| {
+        let request = scope.spawn(|| look_inside(servers));
         while !request.is_finished() {
             bots.play_for(Duration::from_millis(1))?;
         }
         request.join().map_err(|_| anyhow!("reading the server's metrics panicked"))?
     })?;
     Ok(Sample {
-        metrics,
+        inside,
         at: Instant::now(),
-        server: Usage::of(server.pid())?,
-        load: Usage::of(std::process::id())?,
+        load: Usage::of(std::process::id()).ok(),
         bots: bots.totals(),
     })
 }

@@ -37,6 +37,13 @@ impl Usage {
         })
     }
 
+    pub(super) fn add(&mut self, other: Self) {
+        self.user_seconds += other.user_seconds;
+        self.system_seconds += other.system_seconds;
+        self.rss_kb += other.rss_kb;
+        self.threads.extend(other.threads);
+    }
+
     pub(super) fn cpu_seconds_since(&self, before: &Self) -> f64 {
         self.user_seconds + self.system_seconds - before.user_seconds - before.system_seconds
     }

@@ -1,8 +1,9 @@
 //! The figures of a run.
 
 use super::Args;
-use super::bots::{Sight, Totals};
+use super::bots::Totals;
 use super::metrics::Metrics;
+use super::probe::Sight;
 use super::process::Usage;
 use super::scenario::Scenario;
 use anyhow::{Result, ensure};
@@ -10,18 +11,24 @@ use serde_json::{Value, json};
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+/// Of a server that the benchmark started.
+pub(super) struct Inside {
+    pub(super) metrics: Metrics,
+    pub(super) usage: Usage,
+}
+
 /// Everything that is counted, at one moment.
 pub(super) struct Sample {
     pub(super) at: Instant,
-    pub(super) metrics: Metrics,
-    pub(super) server: Usage,
-    pub(super) load: Usage,
+    pub(super) inside: Option<Inside>,
+    /// `None` off Linux.
+    pub(super) load: Option<Usage>,
     pub(super) bots: Totals,
 }
 
 pub(super) struct Run {
     /// The server before anyone joined.
-    pub(super) idle: Usage,
+    pub(super) idle: Option<Inside>,
     pub(super) joining: Duration,
     pub(super) before: Sample,
     pub(super) after: Sample,
@@ -40,65 +47,110 @@ pub(super) fn round(value: f64, digits: i32) -> Value {
     }
 }
 
-pub(super) fn figures(
-    args: &Args,
-    scenario: Scenario,
-    Run { idle, joining, before, after, sight }: &Run,
+pub(super) fn figures(args: &Args, scenario: Scenario, run: &Run) -> Result<Figures> {
+    let Run { idle, before, after, .. } = run;
+    let seconds = (after.at - before.at).as_secs_f64();
+    let mut figures = vec![
+        ("peer", json!("truetick")),
+        ("workload", json!(scenario.name())),
+        ("players", json!(after.bots.playing)),
+        ("codec", json!(args.codec)),
+        ("sync", json!(args.sync)),
+    ];
+    if let (Some(idle), Some(first), Some(last)) = (idle, &before.inside, &after.inside) {
+        figures.extend(of_the_server([idle, first, last], args.players.into(), seconds)?);
+        if matches!(scenario, Scenario::Battle) {
+            let rate = |name| {
+                last.metrics.rise_since(&first.metrics, name).map(|it| round(it / seconds, 0))
+            };
+            figures.extend([
+                ("hits_per_s", rate("truetick_hits_total")?),
+                ("script_hooks_per_s", rate("truetick_script_hooks_total")?),
+                ("pickups_per_s", rate("truetick_pickups_total")?),
+                ("chats_per_s", round((after.bots.chats - before.bots.chats) as f64 / seconds, 0)),
+            ]);
+        }
+    }
+    figures.extend(of_the_bots(run, seconds));
+    figures.push(("version", json!(env!("CARGO_PKG_VERSION"))));
+    Ok(figures)
+}
+
+fn of_the_server(
+    [idle, before, after]: [&Inside; 3],
+    players: f64,
+    seconds: f64,
 ) -> Result<Figures> {
-    let (players, seconds) = (f64::from(args.players), (after.at - before.at).as_secs_f64());
     let rise = |name| after.metrics.rise_since(&before.metrics, name);
     let milliseconds = |name, quantile| {
         let seconds = after.metrics.quantile_since(&before.metrics, name, quantile);
         seconds.map(|seconds| round(seconds * 1000.0, 2))
     };
-    let per_player_second = |count: f64| count / players / seconds;
-    let received = |count: fn(&Totals) -> u64| (count(&after.bots) - count(&before.bots)) as f64;
-    let per_probe_snapshot = |count: u64| round(count as f64 / sight.snapshots as f64, 0);
-
     let ticks = rise("truetick_ticks_total")?;
     ensure!(ticks > 0.0, "the server ran no tick while it was measured");
-    let cpu = after.server.cpu_seconds_since(&before.server);
-    let kernel = after.server.system_seconds - before.server.system_seconds;
+    let (idle, before, after) = (&idle.usage, &before.usage, &after.usage);
+    let (cpu, kernel) =
+        (after.cpu_seconds_since(before), after.system_seconds - before.system_seconds);
     let in_view = rise("truetick_visible_total")? / rise("truetick_views_total")?;
     Ok(vec![
-        ("peer", json!("truetick")),
-        ("workload", json!(scenario.name())),
-        ("players", json!(args.players)),
-        ("codec", json!(args.codec)),
         ("cpu_us_per_player_tick", round(cpu * 1e6 / players / ticks, 1)),
-        ("bytes_per_player_s", round(per_player_second(received(|it| it.bytes)), 0)),
         ("tick_p50_ms", milliseconds("truetick_tick_seconds", 0.5)?),
         ("tick_p99_ms", milliseconds("truetick_tick_seconds", 0.99)?),
         ("commit_p50_ms", milliseconds("truetick_commit_seconds", 0.5)?),
         ("commit_p99_ms", milliseconds("truetick_commit_seconds", 0.99)?),
-        ("updates_per_client_s", round(per_player_second(received(|it| it.snapshots)), 2)),
-        ("rss_kb_per_player", round((after.server.rss_kb - idle.rss_kb) / players, 1)),
-        ("rss_mb", round(after.server.rss_kb / 1024.0, 1)),
+        ("rss_kb_per_player", round((after.rss_kb - idle.rss_kb) / players, 1)),
+        ("rss_mb", round(after.rss_kb / 1024.0, 1)),
         ("idle_rss_mb", round(idle.rss_kb / 1024.0, 1)),
         ("server_core_share", round(cpu / seconds, 2)),
         ("server_kernel_share", round(kernel / cpu, 2)),
-        ("server_wait_share", round(after.server.wait_seconds_since(&before.server) / seconds, 2)),
-        ("load_core_share", round(after.load.cpu_seconds_since(&before.load) / seconds, 2)),
-        ("moves_per_player_s", round(per_player_second(rise("truetick_intents_total")?), 2)),
+        ("server_wait_share", round(after.wait_seconds_since(before) / seconds, 2)),
+        ("moves_per_player_s", round(rise("truetick_intents_total")? / players / seconds, 2)),
         ("others_in_view", round(in_view - 1.0, 1)),
+        ("ticks", round(ticks, 0)),
+        ("checkpoints", round(rise("truetick_checkpoints_total")?, 0)),
+    ])
+}
+
+fn of_the_bots(Run { joining, before, after, sight, .. }: &Run, seconds: f64) -> Figures {
+    let received = |count: fn(&Totals) -> u64| (count(&after.bots) - count(&before.bots)) as f64;
+    let per_player_second = |count| received(count) / after.bots.playing as f64 / seconds;
+    let per_probe_snapshot = |count: u64| round(count as f64 / sight.snapshots as f64, 0);
+    let mut waits = sight.waits.clone();
+    waits.sort_unstable();
+    let wait_ms = |percent: usize| {
+        waits
+            .get(waits.len() * percent / 100)
+            .map_or(Value::Null, |it| round(it.as_secs_f64() * 1e3, 0))
+    };
+    let load = after
+        .load
+        .as_ref()
+        .zip(before.load.as_ref())
+        .map_or(f64::NAN, |(now, then)| now.cpu_seconds_since(then));
+    vec![
+        ("bytes_per_player_s", round(per_player_second(|it| it.bytes), 0)),
+        ("updates_per_client_s", round(per_player_second(|it| it.snapshots), 2)),
+        ("confirmation_p50_ms", wait_ms(50)),
+        ("confirmation_p99_ms", wait_ms(99)),
+        ("load_core_share", round(load / seconds, 2)),
         ("sdk_others_seen", per_probe_snapshot(sight.seen)),
         ("sdk_others_moving", per_probe_snapshot(sight.moved)),
         ("sdk_farthest", round(sight.farthest_units, 2)),
         ("sdk_view_hashes_verified", round(received(|it| it.verified), 0)),
         ("sdk_failed_intents", round(received(|it| it.failed_intents), 0)),
         ("dropped", json!(after.bots.dropped)),
+        ("refused", json!(after.bots.refused)),
         ("join_s", round(joining.as_secs_f64(), 1)),
-        ("ticks", round(ticks, 0)),
-        ("checkpoints", round(rise("truetick_checkpoints_total")?, 0)),
-        ("version", json!(env!("CARGO_PKG_VERSION"))),
-    ])
+    ]
 }
 
 /// Reasons to distrust the other figures.
-fn doubt(name: &str, value: f64) -> Option<&'static str> {
+fn doubt(args: &Args, name: &str, value: f64) -> Option<&'static str> {
     match name {
         "updates_per_client_s" if value < 9.8 => Some("bytes a second are understated"),
-        "moves_per_player_s" if value < 9.8 => Some("the server ran less than the whole load"),
+        "moves_per_player_s" if value < 9.8 && !args.clicks => {
+            Some("the server ran less than the whole load")
+        }
         "server_wait_share" if value > 0.05 => Some("tick times include waiting for the core"),
         "load_core_share" if value > 0.9 => Some("the bots are the limit, not the server"),
         "dropped" if value > 0.0 => Some("figures for a player count those who were gone"),
@@ -109,7 +161,7 @@ fn doubt(name: &str, value: f64) -> Option<&'static str> {
 
 pub(super) fn print(args: &Args, figures: &Figures) -> Result<()> {
     for (name, value) in figures {
-        if let Some(doubt) = value.as_f64().and_then(|value| doubt(name, value)) {
+        if let Some(doubt) = value.as_f64().and_then(|value| doubt(args, name, value)) {
             eprintln!("warning: {name} is {value}, so {doubt}");
         }
     }

@@ -1,6 +1,9 @@
 //! The workloads with players. Each is an ordinary world, and what every bot does in it.
 
-use super::walker::{Random, Walker};
+use super::Args;
+use super::battle::{self, Fighter};
+use super::bots::PROBES;
+use super::walker::{Clicker, Random, Walker};
 use std::f64::consts::PI;
 use truetick_client::Client;
 use truetick_protocol::Action;
@@ -9,17 +12,26 @@ const VIEW_RADIUS_UNITS: f64 = 32.0;
 /// In `field`, away from the map's edges.
 const PLAYERS_IN_VIEW: f64 = 50.0;
 const CROWD_SIDE_UNITS: f64 = 20.0;
+/// Around where a bot appears in a world that is not ours, in hundredths.
+const VISITOR_SIDE: f64 = 3200.0;
+const PLAYERS_PER_LOOTER: u32 = 20;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scenario {
     Field,
     Crowd,
+    Battle,
+}
+
+pub(super) enum Wish {
+    Act(Action),
+    Say(&'static str),
 }
 
 /// What one bot does.
 pub(super) trait Behaviour {
     /// Asked once a tick. The view is current only for the few bots that decode what they get.
-    fn next_action(&mut self, client: &Client, random: &mut Random) -> Option<Action>;
+    fn wish(&mut self, client: &Client, random: &mut Random, wishes: &mut Vec<Wish>);
 }
 
 impl Scenario {
@@ -27,6 +39,7 @@ impl Scenario {
         match self {
             Self::Field => "field",
             Self::Crowd => "crowd",
+            Self::Battle => "battle",
         }
     }
 
@@ -34,7 +47,9 @@ impl Scenario {
     fn side(self, players: u32) -> f64 {
         let view_area = PI * (VIEW_RADIUS_UNITS * 100.0).powi(2);
         match self {
-            Self::Field => (f64::from(players) * view_area / PLAYERS_IN_VIEW).sqrt().floor(),
+            Self::Field | Self::Battle => {
+                (f64::from(players) * view_area / PLAYERS_IN_VIEW).sqrt().floor()
+            }
             Self::Crowd => CROWD_SIDE_UNITS * 100.0,
         }
     }
@@ -43,25 +58,50 @@ impl Scenario {
         let (name, side) = (self.name(), self.side(players) / 100.0);
         // The square includes its far edges, so they must lie on the map.
         let cells = side as u32 + 1;
+        let (view_limit, content) = match self {
+            Self::Battle => (String::new(), battle::content(players)),
+            _ => (format!("view_limit = {players}"), String::new()),
+        };
         format!(
             "name = \"{name}\"\n\n\
-             [zones.{name}]\n\
-             generate = {{ width = {cells}, height = {cells} }}\n\
-             start = {{ x = 0, y = 0, width = {side}, height = {side} }}\n\n\
              [limits]\n\
              max_players = {players}\n\
              view_radius = {VIEW_RADIUS_UNITS}\n\
-             view_limit = {players}\n"
+             {view_limit}\n\n\
+             [zones.{name}]\n\
+             generate = {{ width = {cells}, height = {cells} }}\n\
+             start = {{ x = 0, y = 0, width = {side}, height = {side} }}\n\
+             {content}"
         )
+    }
+
+    pub(super) fn script(self) -> Option<&'static str> {
+        matches!(self, Self::Battle).then_some(battle::SCRIPT)
+    }
+
+    /// Whether the bot of this number keeps a view, and checks its hash.
+    pub(super) fn decodes(self, number: u32) -> bool {
+        (number as usize) < PROBES
+            || matches!(self, Self::Battle) && number.is_multiple_of(PLAYERS_PER_LOOTER)
     }
 
     pub(super) fn behaviour(
         self,
-        players: u32,
+        args: &Args,
+        number: u32,
         client: &Client,
         random: &mut Random,
     ) -> Option<Box<dyn Behaviour>> {
-        Some(Box::new(Walker::new(client.me()?.position, self.side(players), random)))
+        let (start, side) = (client.me()?.position, self.side(args.players));
+        let walker = match args.url {
+            Some(_) => Walker::around(start, side.min(VISITOR_SIDE), random),
+            None => Walker::new(start, side, random),
+        };
+        Some(match self {
+            Self::Battle => Box::new(Fighter::new(walker, self.decodes(number), random)),
+            _ if args.clicks => Box::new(Clicker::new(walker)),
+            _ => Box::new(walker),
+        })
     }
 }
 

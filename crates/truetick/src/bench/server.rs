@@ -1,7 +1,8 @@
 //! The server under test. Dropping it ends its process and removes its folder.
 
 use super::metrics::Metrics;
-use super::{interrupt, process};
+use super::scenario::Scenario;
+use super::{Args, interrupt, process, town};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
@@ -24,17 +25,11 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn start(
-        world_toml: &str,
-        keep_data: Option<&Path>,
-        checkpoint_seconds: u32,
-        has_spectators: bool,
-    ) -> Result<Self> {
+    pub(super) fn start(args: &Args, scenario: Option<Scenario>) -> Result<Self> {
         let folder = scratch_folder()?;
         let world = folder.path().join("world");
-        fs::create_dir(&world)?;
-        fs::write(world.join("world.toml"), world_toml)?;
-        let data = keep_data.map_or_else(|| folder.path().join("data"), Path::to_owned);
+        write_world(&world, args.players, scenario)?;
+        let data = args.keep_data.clone().unwrap_or_else(|| folder.path().join("data"));
         prepare_data_folder(&data)?;
         let random = || getrandom::u64().map_err(|error| anyhow!("no randomness: {error}"));
         let admin_token = format!("{:016x}{:016x}", random()?, random()?);
@@ -48,9 +43,13 @@ impl Server {
         }
         command.env("TRUETICK_ADMIN_TOKEN", &admin_token);
         command.arg("serve").arg(&world).arg("--data").arg(&data);
-        let life = if has_spectators { "127.0.0.1:0" } else { "off" };
+        let life = if scenario.is_none() { "127.0.0.1:0" } else { "off" };
         command.args(["--listen", "127.0.0.1:0", "--life-listen", life, "--seed", "1"]);
-        command.args(["--checkpoint-seconds", &checkpoint_seconds.to_string()]);
+        // Just under the measured time, so that a checkpoint falls inside it.
+        command.args(["--checkpoint-seconds", &(args.seconds - 1).clamp(1, 3600).to_string()]);
+        command.envs(args.store.iter().map(|url| ("TRUETICK_STORE", url)));
+        command.envs(args.nats.iter().map(|url| ("TRUETICK_NATS", url)));
+        command.envs(args.io_threads.map(|count| ("TRUETICK_IO_THREADS", count.to_string())));
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         let child = child.context("cannot start the server")?;
         let mut server = Self { child, port: 0, admin_token, _folder: folder };
@@ -135,6 +134,14 @@ impl Drop for Server {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+fn write_world(folder: &Path, players: u32, scenario: Option<Scenario>) -> std::io::Result<()> {
+    let toml = scenario.map_or_else(|| town::world_toml(players), |it| it.world_toml(players));
+    fs::create_dir_all(folder.join("scripts"))?;
+    fs::write(folder.join("world.toml"), toml)?;
+    let script = scenario.and_then(Scenario::script);
+    script.map_or(Ok(()), |text| fs::write(folder.join("scripts/main.rhai"), text))
 }
 
 fn port_in(line: &str) -> Option<u16> {

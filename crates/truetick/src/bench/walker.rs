@@ -1,6 +1,6 @@
 //! A bot that walks between random waypoints, and asks for each step. Lengths are in hundredths.
 
-use super::scenario::Behaviour;
+use super::scenario::{Behaviour, Wish};
 use truetick_client::Client;
 use truetick_protocol::{Action, Move, Position};
 
@@ -26,6 +26,8 @@ impl Random {
 }
 
 pub(super) struct Walker {
+    /// Of its square, which the rest is relative to.
+    corner: [i32; 2],
     side: f64,
     at: [f64; 2],
     waypoint: [f64; 2],
@@ -34,9 +36,20 @@ pub(super) struct Walker {
 impl Walker {
     pub(super) fn new(start: Position, side: f64, random: &mut Random) -> Self {
         let at = [start.x.0, start.y.0].map(f64::from);
-        let mut walker = Self { side, at, waypoint: at };
+        let mut walker = Self { corner: [0, 0], side, at, waypoint: at };
         walker.pick_waypoint(random);
         walker
+    }
+
+    pub(super) fn around(start: Position, side: f64, random: &mut Random) -> Self {
+        let corner = [start.x.0, start.y.0].map(|at| (at - side as i32 / 2).max(0));
+        let start = Position::from_hundredths(start.x.0 - corner[0], start.y.0 - corner[1]);
+        Self { corner, ..Self::new(start, side, random) }
+    }
+
+    fn on_the_map(&self, point: [f64; 2]) -> Position {
+        let [x, y] = point.map(|at| at.round() as i32);
+        Position::from_hundredths(self.corner[0] + x, self.corner[1] + y)
     }
 
     /// Nearby, and mirrored at the edges. Waypoints from the whole map would pull everyone to its
@@ -58,15 +71,36 @@ impl Walker {
         }
         let angle = self.gap()[1].atan2(self.gap()[0]);
         self.at = [self.at[0] + STRIDE * angle.cos(), self.at[1] + STRIDE * angle.sin()];
-        let [x, y] = self.at.map(|at| at.round() as i32);
         let direction = Some(angle.to_degrees().round().rem_euclid(360.0));
-        Move { position: Position::from_hundredths(x, y), direction, from: None }
+        Move { position: self.on_the_map(self.at), direction, from: None }
     }
 }
 
 impl Behaviour for Walker {
-    fn next_action(&mut self, _: &Client, random: &mut Random) -> Option<Action> {
-        Some(Action::Move(self.step(random)))
+    fn wish(&mut self, _: &Client, random: &mut Random, wishes: &mut Vec<Wish>) {
+        wishes.push(Wish::Act(Action::Move(self.step(random))));
+    }
+}
+
+/// Takes the same walk, and asks only for each waypoint.
+pub(super) struct Clicker {
+    walker: Walker,
+    clicked: Option<Position>,
+}
+
+impl Clicker {
+    pub(super) fn new(walker: Walker) -> Self {
+        Self { walker, clicked: None }
+    }
+}
+
+impl Behaviour for Clicker {
+    fn wish(&mut self, _: &Client, random: &mut Random, wishes: &mut Vec<Wish>) {
+        self.walker.step(random);
+        let position = self.walker.on_the_map(self.walker.waypoint);
+        if self.clicked.replace(position) != Some(position) {
+            wishes.push(Wish::Act(Action::Move(Move { position, ..Move::default() })));
+        }
     }
 }
 

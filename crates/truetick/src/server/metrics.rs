@@ -6,7 +6,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 use std::time::Duration;
-use truetick_sim::Outcome;
+use truetick_sim::{Cause, Event, Outcome};
 use truetick_zone::Traffic;
 
 /// A tick's work, less the wait for the disk.
@@ -44,6 +44,8 @@ pub(super) struct Metrics {
     pub intents: Counter,
     pub refusals: Family<[(&'static str, &'static str); 1], Counter>,
     pub script_hooks: Counter,
+    pub hits: Counter,
+    pub pickups: Counter,
     pub sent_bytes: Counter,
     pub views: Counter,
     pub visible: Counter,
@@ -81,6 +83,8 @@ impl Metrics {
             intents: add(all, "intents", "Intents that reached a tick", Counter::default()),
             refusals: add(all, "refusals", "Intents that the rules refused", Family::default()),
             script_hooks: add(all, "script_hooks", "Calls of scripts", Counter::default()),
+            hits: add(all, "hits", "Blows that did damage", Counter::default()),
+            pickups: add(all, "pickups", "Stacks and purses of loot picked up", Counter::default()),
             sent_bytes: add(all, "sent_bytes", "Bytes of messages to players", Counter::default()),
             views: add(all, "views", "Snapshots sent", Counter::default()),
             visible: add(
@@ -118,6 +122,10 @@ impl Metrics {
             self.refusals.get_or_create(&[("reason", refusal.kind())]).inc();
         }
         self.script_hooks.inc_by(outcome.script_calls.into());
+        let hits = outcome.events.iter().filter(|it| matches!(it, Event::Damage { .. }));
+        self.hits.inc_by(hits.count() as u64);
+        let pickups = outcome.ledger.transfers.iter().filter(|it| it.cause == Cause::PickedUp);
+        self.pickups.inc_by(pickups.count() as u64);
         self.sent_bytes.inc_by(traffic.bytes);
         self.views.inc_by(traffic.views);
         self.visible.inc_by(traffic.visible);

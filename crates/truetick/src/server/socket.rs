@@ -70,14 +70,22 @@ fn is_transient(error: &io::Error) -> bool {
 impl Socket {
     /// `early` is what HTTP had already read past the handshake.
     pub(super) fn new(stream: TcpStream, early: Vec<u8>) -> io::Result<Self> {
+        Self::with_limit(stream, early, MAX_MESSAGE_BYTES)
+    }
+
+    pub(super) fn with_limit(
+        stream: TcpStream,
+        early: Vec<u8>,
+        message_bytes: usize,
+    ) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
         socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES)?;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
-            .max_message_size(Some(MAX_MESSAGE_BYTES))
-            .max_frame_size(Some(MAX_MESSAGE_BYTES));
+            .max_message_size(Some(message_bytes))
+            .max_frame_size(Some(message_bytes));
         let pipe = Pipe { stream, allowance: READ_BYTES_PER_TICK, control: Vec::new() };
         let websocket = WebSocket::from_partially_read(pipe, early, Role::Server, Some(config));
         Ok(Self { websocket, backlog: Vec::new(), is_broken: false })

@@ -107,7 +107,8 @@ fn run(
             }
             None => {}
         }
-        if gateway.is_over(status.now_ms()) {
+        // An owner that is cut off from the store still answers, and does not know that it is deposed.
+        if gateway.is_over(status.now_ms()) || node.owner_elsewhere(zone) != Some(owner) {
             break;
         }
         if Instant::now() >= due {

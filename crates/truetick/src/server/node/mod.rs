@@ -209,6 +209,11 @@ impl Node {
         self.directory.borrow().place(zone, self).is_some()
     }
 
+    /// The other node that has the zone's lease, if that is alive.
+    pub(super) fn owner_elsewhere(&self, zone: &ZoneId) -> Option<NodeId> {
+        self.directory.borrow().elsewhere.get(zone).copied()
+    }
+
     pub(super) fn survey(&self) -> Survey {
         lock(&self.survey).clone()
     }

@@ -50,8 +50,9 @@ pub(super) struct Steward {
     retries: BTreeMap<ZoneId, (Instant, Duration)>,
     /// What the start of the server has recovered already.
     prepared: BTreeMap<ZoneId, Recovered>,
-    /// Since when the store has been answering, or failing.
-    contact: std::result::Result<Instant, Instant>,
+    /// Since when the store has been answering, unless it is failing.
+    in_contact_since: Option<Instant>,
+    surveyed_at: Instant,
     is_stopping: bool,
     /// The first reason why a zone did not stop cleanly.
     failure: Option<anyhow::Error>,
@@ -71,7 +72,8 @@ impl Steward {
             released: Vec::new(),
             retries: BTreeMap::new(),
             prepared,
-            contact: Ok(long_ago),
+            in_contact_since: Some(long_ago),
+            surveyed_at: Instant::now(),
             is_stopping: false,
             failure: None,
         }
@@ -84,8 +86,9 @@ impl Steward {
             if self.is_stopping && self.running.is_empty() {
                 break;
             }
-            let is_calm =
-                self.node.bus.is_none() && self.retries.is_empty() && self.contact.is_ok();
+            let is_calm = self.node.bus.is_none()
+                && self.retries.is_empty()
+                && self.in_contact_since.is_some();
             let mut deadline = Instant::now() + if is_calm { LONE_SURVEY } else { HEARTBEAT };
             while let Some(message) = inbox.next_before(deadline) {
                 self.hear(message);
@@ -129,19 +132,18 @@ impl Steward {
     }
 
     fn note_contact(&mut self, surveyed: Result<()>) {
-        match (surveyed, self.contact) {
-            (Ok(()), Ok(_)) => {}
-            (Ok(()), Err(_)) => self.contact = Ok(Instant::now()),
-            (Err(error), Ok(_)) => {
-                tracing::error!("zones can be neither started nor renewed: {error}");
-                self.contact = Err(Instant::now());
-            }
-            (Err(_), Err(since)) if self.node.bus.is_some() && since.elapsed() > CUT_OFF => {
-                self.running.values_mut().for_each(|it| it.end(End::CutOff));
-            }
-            (Err(_), Err(_)) => {}
+        self.node.status.set_cut_off_from_store(surveyed.is_err());
+        let Err(error) = surveyed else {
+            self.surveyed_at = Instant::now();
+            self.in_contact_since.get_or_insert(self.surveyed_at);
+            return;
+        };
+        if self.in_contact_since.take().is_some() {
+            tracing::error!("zones can be neither started nor renewed: {error}");
         }
-        self.node.status.set_cut_off_from_store(self.contact.is_err());
+        if self.node.bus.is_some() && self.surveyed_at.elapsed() > CUT_OFF {
+            self.running.values_mut().for_each(|it| it.end(End::CutOff));
+        }
     }
 
     fn heartbeat(&mut self) -> Result<Vec<NodeRow>> {
@@ -174,7 +176,9 @@ impl Steward {
         }
 
         let mut due: Vec<_> = zones.iter().filter(|row| row.owner == Some(me)).collect();
-        if self.contact.is_ok_and(|since| since.elapsed() >= GRACE) || self.node.bus.is_none() {
+        if self.in_contact_since.is_some_and(|since| since.elapsed() >= GRACE)
+            || self.node.bus.is_none()
+        {
             due.extend(sharing.orphans(&zones));
         }
         let mut due: Vec<_> = due.into_iter().map(|row| (row.id.clone(), row.epoch)).collect();

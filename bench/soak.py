@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Runs the starter world for a long time under honest bots, guests who come and go, flooders and
+clients that never read. Fails unless memory stays flat and the honest keep their rate."""
+
+import argparse
+import base64
+import collections
+import contextlib
+import json
+import os
+import random
+import re
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TRUETICK = str(ROOT / "target/release/truetick")
+HONEST = 100
+MOST_GROWTH = 1.1
+LIFTED = ["--guests-per-address", "0", "--connections-per-address", "0"]
+
+
+def connect(port: int, codec: str) -> socket.socket:
+    stream = socket.create_connection(("127.0.0.1", port), timeout=10)
+    key = base64.b64encode(os.urandom(16)).decode()
+    stream.sendall(
+        f"GET /ws?v=1&codec={codec} HTTP/1.1\r\nHost: soak\r\nConnection: Upgrade\r\n"
+        f"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\n\r\n".encode()
+    )
+    stream.recv(1)
+    return stream
+
+
+def frame(message: object) -> bytes:
+    """A short text frame, masked with zeroes."""
+    text = json.dumps(message, separators=(",", ":")).encode()
+    return bytes([0x81, 0x80 | len(text), 0, 0, 0, 0]) + text
+
+
+MOVE = frame(
+    {"type": "intent", "payload": {"action": "move", "data": {"position": {"x": 100, "y": 128}}}}
+)
+CHAT = frame({"type": "chat", "payload": {"message": "spam " * 10}})
+
+
+def visit(port: int) -> None:
+    with connect(port, random.choice(["json", "binary"])) as stream:
+        stream.sendall(MOVE)
+        until = time.monotonic() + random.uniform(0, 2)
+        while time.monotonic() < until and stream.recv(1 << 16):
+            time.sleep(0.1)
+
+
+def flood(port: int) -> None:
+    with connect(port, "binary") as stream:
+        burst = random.choice([MOVE, CHAT, frame("nonsense")]) * 100
+        for _ in range(300):
+            stream.sendall(burst)
+            time.sleep(0.1)
+            if not stream.recv(1 << 20):
+                return
+
+
+def never_read(port: int) -> None:
+    with connect(port, "json") as stream:
+        for _ in range(60):
+            stream.sendall(MOVE)
+            time.sleep(1)
+
+
+def keep_doing(act: Callable[[int], None], port: int, done: collections.Counter[str]) -> None:
+    while True:
+        # The server ends most of these connections, which is the point.
+        with contextlib.suppress(OSError):
+            act(port)
+        done[act.__name__] += 1
+        time.sleep(0.2)
+
+
+def rss_mb(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
+
+
+def soak(pid: int, port: int, minutes: int) -> bool:
+    bench = ["bench", "field", "--url", f"ws://127.0.0.1:{port}", "--players", str(HONEST)]
+    command = [TRUETICK, *bench, "--seconds", str(minutes * 60), "--json"]
+    done: collections.Counter[str] = collections.Counter()
+    memory = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as honest:
+        for act in [visit] * 8 + [flood] * 3 + [never_read] * 8:
+            threading.Thread(target=keep_doing, args=(act, port, done), daemon=True).start()
+        while honest.poll() is None:
+            time.sleep(5)
+            memory.append(rss_mb(pid))
+        figures = json.loads(honest.communicate()[0])
+    sixth = len(memory) // 6
+    parts = [statistics.median(memory[n * sixth : (n + 1) * sixth]) for n in range(6)]
+    print("MB in each sixth of the run:", *(f"{part:.1f}" for part in parts))
+    print("connections:", dict(done))
+    print("the honest:", figures)
+    is_flat = parts[-1] <= parts[2] * MOST_GROWTH
+    return is_flat and figures["updates_per_client_s"] >= 9.8 and figures["dropped"] == 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=int, default=30)
+    minutes = parser.parse_args().minutes
+    if not Path(TRUETICK).exists():
+        sys.exit("run `cargo build --release` first")
+    with tempfile.TemporaryDirectory(dir=ROOT / "target") as data:
+        flags = ["--listen", "127.0.0.1:0", "--life-listen", "off", "--data", data, *LIFTED]
+        with subprocess.Popen([TRUETICK, "serve", *flags], stdout=subprocess.PIPE) as server:
+            try:
+                line = server.stdout.readline() if server.stdout else b""
+                passed = soak(server.pid, int(re.findall(rb":(\d+)", line)[0]), minutes)
+            finally:
+                server.terminate()
+    sys.exit(0 if passed else "failed")
+
+
+if __name__ == "__main__":
+    main()

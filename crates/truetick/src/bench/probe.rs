@@ -1,0 +1,52 @@
+//! What the few bots that are read every millisecond find out.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+use truetick_client::Client;
+use truetick_protocol::Position;
+
+/// Bounds a long run's memory.
+const MAX_WAITS: usize = 1 << 20;
+
+/// Summed over the probes' snapshots.
+#[derive(Default)]
+pub(super) struct Sight {
+    pub(super) snapshots: u64,
+    pub(super) seen: u64,
+    pub(super) moved: u64,
+    pub(super) farthest_units: f64,
+    /// From sending an intent to reading its answer.
+    pub(super) waits: Vec<Duration>,
+}
+
+#[derive(Default)]
+pub(super) struct Probe {
+    tick: u64,
+    positions: HashMap<String, Position>,
+    unanswered: Vec<(String, Instant)>,
+}
+
+impl Probe {
+    pub(super) fn note_sent(&mut self, id: String) {
+        self.unanswered.push((id, Instant::now()));
+    }
+
+    pub(super) fn look(&mut self, client: &Client, sight: &mut Sight) {
+        let Some(me) = client.me().filter(|_| client.view().tick() != self.tick) else { return };
+        self.tick = client.view().tick();
+        let answered = self.unanswered.extract_if(.., |(id, _)| client.confirmation(id).is_some());
+        sight.waits.extend(answered.map(|(_, sent)| sent.elapsed()));
+        sight.waits.truncate(MAX_WAITS);
+        sight.snapshots += 1;
+        let before = std::mem::take(&mut self.positions);
+        for other in client.view().entities().filter(|other| other.id != me.id) {
+            let (here, there) = (me.position, other.position);
+            let distance =
+                (there.x.units() - here.x.units()).hypot(there.y.units() - here.y.units());
+            self.positions.insert(other.id.clone(), there);
+            sight.seen += 1;
+            sight.moved += u64::from(before.get(&other.id) != Some(&there));
+            sight.farthest_units = sight.farthest_units.max(distance);
+        }
+    }
+}
