@@ -2,6 +2,7 @@
 //!
 //! In MessagePack each of these is an array of its fields in order, and `f32` and `f64` differ.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The first byte of a frame that holds a [`FullState`].
@@ -12,7 +13,7 @@ pub const DELTA_STATE: u8 = 2;
 pub const READY: &str = "READY";
 
 /// The whole town.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct FullState {
     /// World hours.
@@ -26,7 +27,7 @@ pub struct FullState {
 }
 
 /// The ground of a town.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct WorldData {
     /// Every cell that lies in a district.
@@ -34,7 +35,7 @@ pub struct WorldData {
 }
 
 /// What changed since the message before.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct DeltaState {
     /// World hours.
@@ -48,7 +49,9 @@ pub struct DeltaState {
 }
 
 /// A cell of the map.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "PascalCase")]
 pub struct Point {
     /// The column.
@@ -58,7 +61,7 @@ pub struct Point {
 }
 
 /// One of the townsfolk.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Npc {
     /// A GUID, in 36 lower-case characters.
@@ -80,7 +83,7 @@ pub struct Npc {
 }
 
 /// One need of one person.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Need {
     /// Which.
@@ -94,7 +97,7 @@ pub struct Need {
 }
 
 /// One cell, and what stands on it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Cell {
     /// Where.
@@ -106,7 +109,7 @@ pub struct Cell {
 }
 
 /// A part of the town.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct District {
     /// For people.
@@ -118,7 +121,7 @@ pub struct District {
 }
 
 /// A kind of building.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Building {
     /// For people.
@@ -130,7 +133,7 @@ pub struct Building {
 }
 
 /// What a visit does for one need.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct Satisfaction {
     /// Which need.

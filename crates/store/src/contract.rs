@@ -107,7 +107,7 @@ pub struct Balance {
     pub amount: i64,
 }
 
-/// Someone at the door. Tokens are stored only as their hashes.
+/// A guest at the door. Tokens are stored only as their hashes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Admission {
     NewGuest { token_hash: [u8; 32], name: String },

@@ -15,10 +15,12 @@ const ROUND: Duration = Duration::from_micros(200);
 /// The suite's largest.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
+impl socket::Witness for () {}
+
 fn shake_hands(stream: TcpStream) -> anyhow::Result<Socket> {
     stream.set_nonblocking(false)?;
     tungstenite::accept(&stream).map_err(|error| anyhow::anyhow!("{error}"))?;
-    Ok(Socket::with_limit(stream, Vec::new(), MAX_MESSAGE_BYTES)?)
+    Ok(Socket::new(stream, Vec::new(), MAX_MESSAGE_BYTES, Box::new(()))?)
 }
 
 fn echo(socket: &mut Socket) -> Result<(), truetick_zone::Ended> {

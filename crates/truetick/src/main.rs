@@ -8,7 +8,6 @@ mod server;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
     cli::run().unwrap_or_else(|error| {
         // Whoever read the output has seen enough, as with `| head`.
         if error

@@ -260,7 +260,10 @@ impl<L: Link> Connection<L> {
     fn write_replies(&mut self, stage: &Stage, now_ms: u64, scratch: &mut Scratch) {
         for reply in std::mem::take(&mut self.replies) {
             let message = match reply {
-                Reply::Fault(payload) => ServerMessage::Error { payload },
+                Reply::Fault(payload) => {
+                    *scratch.traffic.faults.entry(payload.code.as_str()).or_default() += 1;
+                    ServerMessage::Error { payload }
+                }
                 Reply::Event(payload) => ServerMessage::Event { tick_id: stage.head.tick, payload },
                 Reply::Pong(mut pong, arrived_ms) => {
                     if let ServerMessage::Pong { tick_id, held_ms, .. } = &mut pong {

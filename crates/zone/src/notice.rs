@@ -32,6 +32,11 @@ pub enum Notice {
         code: u16,
         reason: String,
     },
+    /// Closes the player's connection if it was made with that token.
+    Revoke {
+        player: EntityId,
+        token_mark: u64,
+    },
 }
 
 /// What concerns more than one zone, and so is no zone's to decide.

@@ -41,6 +41,8 @@ pub struct Passport {
     /// Of two connections of one player, the later login stands.
     pub logged_in_ms: u64,
     pub muted_until_ms: u64,
+    /// Tells the token that it came with from the player's others.
+    pub token_mark: u64,
     /// Since when no zone has shown it anything. Whoever routes it sets this.
     pub astray_since_ms: Option<u64>,
     pub(crate) is_welcomed: bool,
@@ -74,6 +76,7 @@ impl<L> Traveller<L> {
             login,
             logged_in_ms: now_ms,
             muted_until_ms: 0,
+            token_mark: 0,
             astray_since_ms: None,
             is_welcomed: false,
             refusals: Refusals::new(),

@@ -4,6 +4,7 @@ use crate::interest::Interest;
 use crate::link::Batch;
 use crate::messages::Audience;
 use crate::stage::{Format, Slot, Stage, chunk};
+use std::collections::BTreeMap;
 use truetick_protocol::server::{self, BinaryWriter, Envelope, JsonWriter, SnapshotWriter};
 use truetick_protocol::{Codec, Confirmation, Group, Hash, Surroundings, SyncMode};
 use truetick_sim::EntityId;
@@ -14,12 +15,14 @@ const REFRESH_TICKS: u64 = 20;
 const RECONCILE_ACTIONS: usize = 50;
 
 /// What was sent since these were last taken.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Traffic {
     pub bytes: u64,
     pub views: u64,
     /// Summed over the views.
     pub visible: u64,
+    /// `error` messages, by code.
+    pub faults: BTreeMap<&'static str, u64>,
 }
 
 /// What one thread needs to serve one viewer after another.

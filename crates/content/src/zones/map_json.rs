@@ -3,6 +3,7 @@
 use crate::assets::Assets;
 use crate::tiled::{Map, Names, TileLayer, Tileset};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use schemars::JsonSchema;
 use serde::Serialize;
 use truetick_sim::UNIT;
 use truetick_sim::content::{Region, ZoneMap};
@@ -10,7 +11,7 @@ use truetick_sim::content::{Region, ZoneMap};
 const PLAIN_TILE_PIXELS: u32 = 16;
 
 /// The part of a map that only matters to the eye.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Drawing {
     tile_width: u32,
@@ -19,18 +20,22 @@ pub(super) struct Drawing {
     layers: Vec<LayerJson>,
 }
 
-#[derive(Serialize)]
-struct MapJson<'a> {
+/// A zone's map, as clients get it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ZoneMap")]
+pub struct MapJson<'a> {
     width: u32,
     height: u32,
     #[serde(flatten)]
     drawing: Drawing,
+    /// Base64 of one bit for each cell, row by row.
     walls: String,
     regions: Vec<RegionJson<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "MapTileset")]
 struct TilesetJson {
     first_gid: u32,
     name: String,
@@ -43,15 +48,18 @@ struct TilesetJson {
     spacing: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MapLayer")]
 struct LayerJson {
     name: String,
     opacity: f64,
     above: bool,
+    /// Base64 of Tiled's tile ids, row by row, each in four bytes, lowest first.
     data: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MapRegion")]
 struct RegionJson<'a> {
     id: &'a str,
     name: &'a str,

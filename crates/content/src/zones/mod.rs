@@ -21,6 +21,7 @@ use crate::pack::Files;
 use crate::problems::Report;
 use crate::tiled::{self, Names};
 use map_json::Drawing;
+pub use map_json::MapJson;
 use placements::{Placements, Ways};
 use portals::Site;
 use std::collections::BTreeMap;

@@ -72,6 +72,13 @@ impl Database {
         let sql = "DELETE FROM contents WHERE hash = $1 AND rules = $2 AND NOT EXISTS
                    (SELECT 1 FROM checkpoints WHERE content_hash = $1 AND rules = $2)";
         writes.extend(contents.iter().map(|(hash, rules)| (sql, params![hash, rules])));
+        self.batch(&writes, |_| Ok(()))?;
+        self.add_balances(zone, add)
+    }
+
+    /// In a transaction.
+    pub(super) fn add_balances(&mut self, zone: ZoneNumber, add: &[Balance]) -> Result<()> {
+        let mut writes = Vec::new();
         let accounts: Vec<_> = add.iter().map(|it| account_name(it.account)).collect();
         for (Balance { good, amount, .. }, account) in add.iter().zip(&accounts) {
             let item = if let Good::Item(item) = good { item.as_str() } else { "" };

@@ -7,7 +7,7 @@ use crate::contract::*;
 use crate::error::{Error, Result};
 use truetick_sim::{EntityId, Secret, Tick, ZoneId};
 
-fn admit(
+pub(super) fn admit(
     db: &mut Database,
     admission: &Admission,
     now: u64,
@@ -15,14 +15,14 @@ fn admit(
 ) -> Result<Option<Admitted>> {
     match admission {
         Admission::NewGuest { token_hash, name } => {
-            let sql = "INSERT INTO characters (name) VALUES ($1) RETURNING id";
-            let player = db.one(sql, params![name], |row| row.get(0))?;
-            let sql = "INSERT INTO tokens VALUES ($1, $2, $3)";
+            let player = db.create_character(name)?;
+            let sql = "INSERT INTO tokens VALUES ($1, $2, $3, 1, 0)";
             db.run(sql, params![token_hash, player, expires_at])?;
-            Ok(player.map(|player| Admitted { player, name: name.clone() }))
+            Ok(Some(Admitted { player, name: name.clone() }))
         }
         Admission::Returning { token_hash } => db.one(
-            "UPDATE tokens SET expires_at = $1 WHERE hash = $2 AND expires_at > $3
+            "UPDATE tokens SET expires_at = $1
+             WHERE hash = $2 AND expires_at > $3 AND is_guest = 1 AND is_revoked = 0
              RETURNING character, (SELECT name FROM characters WHERE id = tokens.character)",
             params![expires_at, token_hash, now],
             |row| Ok(Admitted { player: row.get(0)?, name: row.get(1)? }),

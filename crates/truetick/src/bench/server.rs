@@ -45,6 +45,7 @@ impl Server {
         command.arg("serve").arg(&world).arg("--data").arg(&data);
         let life = if scenario.is_none() { "127.0.0.1:0" } else { "off" };
         command.args(["--listen", "127.0.0.1:0", "--life-listen", life, "--seed", "1"]);
+        command.args(["--no-address-limits", "--max-connections", "0"]);
         // Just under the measured time, so that a checkpoint falls inside it.
         command.args(["--checkpoint-seconds", &(args.seconds - 1).clamp(1, 3600).to_string()]);
         command.envs(args.store.iter().map(|url| ("TRUETICK_STORE", url)));

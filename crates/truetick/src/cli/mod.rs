@@ -2,7 +2,9 @@
 
 mod admin;
 mod audit;
+mod door;
 mod folder;
+mod log;
 mod migrate;
 mod replay;
 mod serve;
@@ -25,7 +27,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run a world
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Make a world folder from the starter world
     New(folder::NewArgs),
     /// Check a world folder, or one Tiled map
@@ -79,10 +81,12 @@ impl Data {
 }
 
 pub(crate) fn run() -> anyhow::Result<ExitCode> {
-    let serve_by_default = || Command::Serve(serve::Args::parse_from(["truetick"]));
-    match Cli::parse().command.unwrap_or_else(serve_by_default) {
+    let serve_by_default = || Command::Serve(serve::Args::parse_from(["truetick"]).into());
+    let command = Cli::parse().command.unwrap_or_else(serve_by_default);
+    log::start(if let Command::Serve(args) = &command { args.log } else { Default::default() });
+    match command {
         Command::Replay(args) => return replay::run(&args),
-        Command::Serve(args) => serve::run(args)?,
+        Command::Serve(args) => serve::run(*args)?,
         Command::New(args) => folder::new(&args)?,
         Command::Check(args) => folder::check(&args)?,
         Command::Trace(args) => trace::run(&args)?,

@@ -1,6 +1,6 @@
 //! `truetick serve`.
 
-use super::{Data, folder};
+use super::{Data, door, folder, log};
 use crate::server::{self, Settings, life};
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 use clap::{Parser, value_parser};
@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Where spectators get the Life stream, or `off` [default: 127.0.0.1:5050]
     #[arg(long, env = "TRUETICK_LIFE_LISTEN", value_name = "ADDRESS")]
     life_listen: Option<String>,
+    /// The Life stream's port as browsers reach it, if a proxy has it on another
+    #[arg(long, env = "TRUETICK_LIFE_PUBLIC_PORT", value_name = "PORT")]
+    life_public_port: Option<u16>,
     /// Spectators must give this token
     #[arg(long, env = "TRUETICK_LIFE_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
@@ -44,7 +47,7 @@ pub(super) struct Args {
     /// Fix a new store's secret, for tests. Whoever knows it can foresee every roll
     #[arg(long, env = "TRUETICK_SEED")]
     seed: Option<u64>,
-    /// Opens /metrics and /api/admin/reload to whoever gives it as a Bearer token
+    /// Opens /metrics and /api/admin/… to whoever gives it as a Bearer token
     #[arg(long, env = "TRUETICK_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     admin_token: Option<String>,
     /// Threads that read and write sockets [default: one for each core]
@@ -60,6 +63,10 @@ pub(super) struct Args {
     /// The most history to keep for replay, by age
     #[arg(long, env = "TRUETICK_KEEP_HOURS", value_name = "HOURS", default_value_t = 168)]
     keep_hours: u32,
+    #[command(flatten)]
+    pub log: log::LogArgs,
+    #[command(flatten)]
+    door: door::DoorArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
@@ -75,6 +82,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             token: args.life_token,
             interval_ticks: (args.life_interval_ms * TICKS_PER_SECOND).div_ceil(1000),
         }),
+        life_public_port: args.life_public_port,
+        door: args.door.settings()?,
         location: args.data.location(),
         data: args.data.folder,
         nats: args.nats,

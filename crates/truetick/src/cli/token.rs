@@ -1,8 +1,40 @@
 //! `truetick token`.
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use super::door::JwtArgs;
+use anyhow::Context;
+use clap::builder::NonEmptyStringValueParser;
+use jsonwebtoken::{EncodingKey, Header};
+use serde_json::json;
+use std::io::Write;
 
-pub(super) fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not yet")
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The `sub` claim: the same one is always the same character
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    subject: String,
+    /// A new character's name [default: the subject]
+    #[arg(long)]
+    name: Option<String>,
+    /// How long it lasts
+    #[arg(long, default_value_t = 86_400)]
+    seconds: u32,
+    #[command(flatten)]
+    jwt: JwtArgs,
+}
+
+pub(super) fn run(Args { subject, name, seconds, jwt }: Args) -> anyhow::Result<()> {
+    let settings = jwt.settings(None);
+    let secret = settings.secret.context("set TRUETICK_JWT_SECRET to the server's secret")?;
+    let now = jsonwebtoken::get_current_timestamp();
+    let name = name.as_ref().unwrap_or(&subject);
+    let mut claims =
+        json!({ "sub": subject, "name": name, "iat": now, "exp": now + u64::from(seconds) });
+    for (claim, values) in [("iss", settings.issuers), ("aud", settings.audiences)] {
+        if let Some(first) = values.into_iter().next() {
+            claims[claim] = first.into();
+        }
+    }
+    let key = EncodingKey::from_secret(secret.as_bytes())?;
+    let token = jsonwebtoken::encode(&Header::default(), &claims, &key)?;
+    Ok(writeln!(std::io::stdout(), "{token}")?)
 }

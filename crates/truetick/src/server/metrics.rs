@@ -17,6 +17,12 @@ pub(super) struct Phases {
     pub publish: Duration,
 }
 
+impl Phases {
+    pub(super) fn total(&self) -> Duration {
+        self.receive + self.step + self.publish
+    }
+}
+
 /// Counts in a gauge for as long as it lives.
 pub(super) struct Counted(Gauge);
 
@@ -33,16 +39,51 @@ impl Drop for Counted {
     }
 }
 
+type By<Label, M> = Family<[(&'static str, Label); 1], M>;
+
+/// How much is waiting, or being worked on.
+pub(super) struct Queues {
+    /// Ticks that have run, and are not yet committed.
+    pub writer: Gauge,
+    /// All other work with the store.
+    pub desk: Gauge,
+    pub logins: Gauge,
+    pub passwords: Gauge,
+    /// What zones report to the node.
+    pub happenings: Gauge,
+}
+
+impl Queues {
+    fn among(all: &By<&'static str, Gauge>) -> Self {
+        let [writer, desk, logins, passwords, happenings] =
+            ["writer", "desk", "logins", "passwords", "happenings"]
+                .map(|name| all.get_or_create(&[("queue", name)]).clone());
+        Self { writer, desk, logins, passwords, happenings }
+    }
+}
+
 pub(super) struct Metrics {
+    pub queues: Queues,
+    pub sockets: Gauge,
+    pub max_sockets: Gauge,
+    pub joins: Counter,
+    refused_joins: By<&'static str, Counter>,
+    pub closes: By<u16, Counter>,
+    pub dropped_connections: Counter,
+    pub http_errors: By<&'static str, Counter>,
+    faults: By<&'static str, Counter>,
+    pub received_bytes: Counter,
+    pub life_bytes: Counter,
     pub players: Gauge,
     pub relayed: Gauge,
     pub travellers: Gauge,
     pub spectators: Gauge,
     pub zones: Gauge,
+    pub overloaded_zones: Gauge,
     pub zone_failures: Counter,
     pub ticks: Counter,
     pub intents: Counter,
-    pub refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    pub refusals: By<&'static str, Counter>,
     pub script_hooks: Counter,
     pub hits: Counter,
     pub pickups: Counter,
@@ -51,7 +92,7 @@ pub(super) struct Metrics {
     pub visible: Counter,
     pub checkpoints: Counter,
     pub tick_seconds: Histogram,
-    pub phase_seconds: Family<[(&'static str, &'static str); 1], Histogram>,
+    pub phase_seconds: By<&'static str, Histogram>,
     pub commit_seconds: Histogram,
     registry: Registry,
 }
@@ -68,10 +109,27 @@ impl Metrics {
         // From 0.1 ms to over a second, a tenth apart, which is fine enough for percentiles.
         let seconds: fn() -> Histogram = || Histogram::new(exponential_buckets(0.0001, 1.1, 100));
         Self {
+            queues: Queues::among(&add(all, "queued", "Waiting or under way", By::default())),
+            sockets: add(all, "sockets", "WebSockets that are open", Gauge::default()),
+            max_sockets: add(all, "max_sockets", "The limit on sockets", Gauge::default()),
+            joins: add(all, "joins", "Welcomes sent", Counter::default()),
+            refused_joins: add(all, "refused_joins", "Sockets closed unwelcomed", By::default()),
+            closes: add(all, "closes", "Players' sockets that were closed", By::default()),
+            dropped_connections: add(
+                all,
+                "dropped_connections",
+                "HTTP connections over their address's limit",
+                Counter::default(),
+            ),
+            http_errors: add(all, "http_errors", "Requests that were refused", By::default()),
+            faults: add(all, "faults", "Messages refused before any tick", By::default()),
+            received_bytes: add(all, "received_bytes", "Bytes from players", Counter::default()),
+            life_bytes: add(all, "life_sent_bytes", "Bytes to spectators", Counter::default()),
             players: add(all, "players", "Players in this node's zones", Gauge::default()),
             relayed: add(all, "relayed", "Sockets relayed to other nodes", Gauge::default()),
             travellers: add(all, "travellers", "Sockets between zones", Gauge::default()),
             zones: add(all, "zones", "Zones that are awake on this node", Gauge::default()),
+            overloaded_zones: add(all, "overloaded_zones", "Zones that refuse joins for want of time", Gauge::default()),
             zone_failures: add(
                 all,
                 "zone_failures",
@@ -115,11 +173,18 @@ impl Metrics {
         Counted::new(&self.travellers)
     }
 
+    pub(super) fn count_refused_join(&self, reason: &'static str) {
+        self.refused_joins.get_or_create(&[("reason", reason)]).inc();
+    }
+
     pub(super) fn count_tick(&self, outcome: &Outcome, traffic: Traffic) {
         self.ticks.inc();
         self.intents.inc_by(outcome.verdicts.len() as u64);
         for refusal in outcome.verdicts.iter().filter_map(|verdict| verdict.answer.refusal) {
             self.refusals.get_or_create(&[("reason", refusal.kind())]).inc();
+        }
+        for (reason, count) in traffic.faults {
+            self.faults.get_or_create(&[("reason", reason)]).inc_by(count);
         }
         self.script_hooks.inc_by(outcome.script_calls.into());
         let hits = outcome.events.iter().filter(|it| matches!(it, Event::Damage { .. }));
@@ -131,8 +196,9 @@ impl Metrics {
         self.visible.inc_by(traffic.visible);
     }
 
-    pub(super) fn observe_tick(&self, Phases { receive, step, publish }: Phases) {
-        self.tick_seconds.observe((receive + step + publish).as_secs_f64());
+    pub(super) fn observe_tick(&self, phases: Phases) {
+        self.tick_seconds.observe(phases.total().as_secs_f64());
+        let Phases { receive, step, publish } = phases;
         for (phase, time) in [("receive", receive), ("step", step), ("publish", publish)] {
             self.phase_seconds.get_or_create(&[("phase", phase)]).observe(time.as_secs_f64());
         }

@@ -8,11 +8,13 @@
 //! | writer | commits the ticks of all zones together, and loads characters |
 //! | keeper | checkpoints, pruning, and folding in SQLite's log |
 //! | desk | all other work with the store |
+//! | password; jwks | hash one password; read the keys that verify JWTs |
 //! | reload | watches, loads and checks the world folder |
 //! | life, for each zone; spectators | encode the Life stream, and serve it |
 //! | bus; relay, for each zone elsewhere | in a cluster: talk to NATS, and carry players to other nodes |
 
 mod cluster;
+pub(crate) mod door;
 mod happenings;
 mod http;
 pub(crate) mod life;
@@ -44,6 +46,8 @@ pub(crate) struct Settings {
     pub watch: bool,
     pub listen: String,
     pub life: Option<life::Settings>,
+    /// What clients are told, when a proxy has the Life stream on another port.
+    pub life_public_port: Option<u16>,
     pub location: Location,
     /// Where bundles go, wherever the store is.
     pub data: PathBuf,
@@ -52,6 +56,7 @@ pub(crate) struct Settings {
     pub node_name: Option<String>,
     pub seed: Option<u64>,
     pub admin_token: Option<String>,
+    pub door: door::Settings,
     pub io_threads: usize,
     pub checkpoint_ticks: u32,
     pub retention: Retention,
@@ -61,7 +66,8 @@ pub(crate) struct Settings {
 pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let told_to_stop = runtime.block_on(async { stop_signal() })?;
-    raise_file_limit(pack.content.limits.max_players);
+    let max_sockets = raise_file_limit(pack.content.limits.max_players);
+    let jwt = door::jwt::Verifier::new(&settings.door.jwt)?;
 
     let mut store = opening::open_store(&settings)?;
     let (listener, address) = listen(&settings.listen, "--listen")?;
@@ -87,12 +93,15 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
     let (node, threads) = Node::start(settings, parts)?;
     deliveries.into_iter().for_each(|deliveries| cluster::listen(node.clone(), deliveries));
     runtime.spawn(happenings::run(node.clone(), happened));
+    let door = door::Door::open(node.clone(), jwt, max_sockets);
+    let gate = door.gate.clone();
     let (life_listener, life_address) = life.unzip();
-    life_listener.map(|listener| life::serve(listener, node.clone())).transpose()?;
+    life_listener.map(|listener| life::serve(listener, gate.clone())).transpose()?;
     let reloader =
         node.settings.world.clone().map(|folder| patching::Reloader { folder, node: node.clone() });
     let reloads = reloader.map(|reloader| reloader.start(node.settings.watch)).transpose()?;
-    let app = http::App::new(node.clone(), life_address.map(|address| address.port()), reloads);
+    let life_port = life_address.map(|it| node.settings.life_public_port.unwrap_or(it.port()));
+    let app = http::App::new(node.clone(), door, life_port, reloads);
 
     runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -104,7 +113,7 @@ pub(crate) fn serve(pack: WorldPack, mut settings: Settings) -> anyhow::Result<(
             if let Some(life) = life_address {
                 println!("Watch the town at /town (spectators: ws://{life})");
             }
-            http::accept::serve(listener, http::router(app)).await
+            http::accept::serve(listener, http::router(app), gate).await
         };
         tokio::select! {
             () = serve_http => {}

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use truetick_protocol::{MAX_MESSAGE_BYTES, close};
+use truetick_protocol::close;
 use truetick_zone::{Batch, Ended, Frame, Kind, Link};
 use tungstenite::error::ProtocolError;
 use tungstenite::protocol::frame::FrameHeader;
@@ -19,9 +19,19 @@ const READ_BUFFER_BYTES: usize = 512;
 const READ_BYTES_PER_TICK: usize = 128 << 10;
 /// Left alone, the kernel takes megabytes for a stalled client, and lag shows minutes late.
 const SEND_BUFFER_BYTES: usize = 64 << 10;
+/// A control frame holds 125 bytes, and the code takes two.
+const MAX_REASON_BYTES: usize = 123;
 
 thread_local! {
     static FRAMED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Told what happens to a socket, and dropped with it.
+pub(super) trait Witness: Send {
+    fn received(&self, _bytes: usize) {}
+    /// The first message went out.
+    fn spoke(&self) {}
+    fn closed(&self, _code: u16, _reason: &str, _has_spoken: bool) {}
 }
 
 pub(super) struct Socket {
@@ -29,6 +39,7 @@ pub(super) struct Socket {
     /// Framed, and not yet taken by the kernel.
     backlog: Vec<u8>,
     is_broken: bool,
+    has_spoken: bool,
 }
 
 /// What tungstenite takes for the socket.
@@ -38,6 +49,7 @@ struct Pipe {
     allowance: usize,
     /// Pongs and close frames, which go out with the next write.
     control: Vec<u8>,
+    witness: Box<dyn Witness>,
 }
 
 impl Read for Pipe {
@@ -46,6 +58,7 @@ impl Read for Pipe {
             return Err(ErrorKind::WouldBlock.into());
         }
         let count = self.stream.read(buffer)?;
+        self.witness.received(count);
         // A short read emptied the socket, and a second call to learn that would cost as much again.
         self.allowance =
             if count < buffer.len() { 0 } else { self.allowance.saturating_sub(count) };
@@ -69,14 +82,11 @@ fn is_transient(error: &io::Error) -> bool {
 
 impl Socket {
     /// `early` is what HTTP had already read past the handshake.
-    pub(super) fn new(stream: TcpStream, early: Vec<u8>) -> io::Result<Self> {
-        Self::with_limit(stream, early, MAX_MESSAGE_BYTES)
-    }
-
-    pub(super) fn with_limit(
+    pub(super) fn new(
         stream: TcpStream,
         early: Vec<u8>,
         message_bytes: usize,
+        witness: Box<dyn Witness>,
     ) -> io::Result<Self> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
@@ -86,9 +96,13 @@ impl Socket {
             .write_buffer_size(0)
             .max_message_size(Some(message_bytes))
             .max_frame_size(Some(message_bytes));
-        let pipe = Pipe { stream, allowance: READ_BYTES_PER_TICK, control: Vec::new() };
+        let pipe = Pipe { stream, allowance: READ_BYTES_PER_TICK, control: Vec::new(), witness };
         let websocket = WebSocket::from_partially_read(pipe, early, Role::Server, Some(config));
-        Ok(Self { websocket, backlog: Vec::new(), is_broken: false })
+        Ok(Self { websocket, backlog: Vec::new(), is_broken: false, has_spoken: false })
+    }
+
+    pub(super) fn set_witness(&mut self, witness: Box<dyn Witness>) {
+        self.websocket.get_mut().witness = witness;
     }
 
     /// Returns how many of the bytes are done with.
@@ -151,6 +165,10 @@ impl Link for Socket {
     }
 
     fn send(&mut self, batch: &Batch) {
+        if !self.has_spoken && batch.messages().any(|(kind, _)| kind != Kind::Ping) {
+            self.has_spoken = true;
+            self.websocket.get_ref().witness.spoke();
+        }
         self.write_with(|framed| {
             for (kind, bytes) in batch.messages() {
                 let opcode = match kind {
@@ -170,6 +188,8 @@ impl Link for Socket {
     }
 
     fn close(&mut self, code: u16, reason: &str) {
+        self.websocket.get_ref().witness.closed(code, reason, self.has_spoken);
+        let reason = &reason[..reason.floor_char_boundary(MAX_REASON_BYTES)];
         // An error here says that the peer has closed already, or is gone.
         let _ = self.websocket.close(Some(CloseFrame { code: code.into(), reason: reason.into() }));
         self.write_with(|_| {});

@@ -79,16 +79,20 @@ pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
-pub(super) fn raise_file_limit(max_players: u32) {
-    match rlimit::increase_nofile_limit(u64::MAX) {
-        Ok(limit) if limit < u64::from(max_players) + SPARE_FILES => {
-            tracing::warn!(
-                "the open-file limit, {limit}, is too low for this world's {max_players} players"
-            );
-        }
-        Ok(_) => {}
-        Err(error) => tracing::warn!("cannot raise the open-file limit: {error}"),
+/// Returns how many sockets the limit leaves room for.
+pub(super) fn raise_file_limit(max_players: u32) -> u64 {
+    let limit = rlimit::increase_nofile_limit(u64::MAX).unwrap_or_else(|error| {
+        tracing::warn!("cannot raise the open-file limit: {error}");
+        u64::MAX
+    });
+    let sockets = limit - SPARE_FILES.min(limit / 2);
+    if sockets < max_players.into() {
+        tracing::warn!(
+            "the open-file limit, {limit}, is too low for this world's {max_players} players, and \
+             only {sockets} can connect: raise it with `ulimit -Hn` or LimitNOFILE"
+        );
     }
+    sockets
 }
 
 pub(super) fn random_bytes<const N: usize>() -> anyhow::Result<[u8; N]> {

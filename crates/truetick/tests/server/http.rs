@@ -26,6 +26,7 @@ fn health_and_the_client_config_agree_with_the_socket() {
         "worldName": "Lea", "wsPath": "/ws", "protocolVersion": 1, "tickRate": 10,
         "codecs": ["json", "binary"], "syncModes": ["snapshot", "relay"],
         "contentHash": full["contentHash"], "startZone": "field",
+        "logins": { "guests": true, "accounts": true, "jwt": false },
     });
     assert_eq!(config.json(), expected);
 }

@@ -5,7 +5,7 @@ mod notices;
 mod seating;
 
 pub use census::{Attendee, Census, Marker};
-pub use seating::home_zone;
+pub use seating::{FULL, OVERLOADED, home_zone};
 
 use crate::exit::Exit;
 use crate::history::History;
@@ -67,6 +67,7 @@ pub struct Zone<L> {
     /// One for each shard.
     scratch: Vec<Scratch>,
     connections: usize,
+    is_overloaded: bool,
     last_serial: u64,
 }
 
@@ -89,6 +90,7 @@ impl<L: Link> Zone<L> {
             exit: Exit::default(),
             scratch: Vec::new(),
             connections: 0,
+            is_overloaded: false,
             last_serial: 0,
         }
     }
@@ -243,12 +245,16 @@ impl<L: Link> Zone<L> {
     }
 
     pub fn take_traffic(&mut self) -> Traffic {
-        let each = self.scratch.iter_mut().map(|scratch| std::mem::take(&mut scratch.traffic));
-        each.fold(Traffic::default(), |sum, it| Traffic {
-            bytes: sum.bytes + it.bytes,
-            views: sum.views + it.views,
-            visible: sum.visible + it.visible,
-        })
+        let mut sum = Traffic::default();
+        for it in self.scratch.iter_mut().map(|scratch| std::mem::take(&mut scratch.traffic)) {
+            sum.bytes += it.bytes;
+            sum.views += it.views;
+            sum.visible += it.visible;
+            for (code, count) in it.faults {
+                *sum.faults.entry(code).or_default() += count;
+            }
+        }
+        sum
     }
 }
 

@@ -3,10 +3,12 @@
 use super::Zone;
 use crate::link::Link;
 use crate::notice::{Happening, Notice, Report};
+use truetick_protocol::close;
 use truetick_sim::{Command, EntityId, Input};
 
 /// In one tick, or while the zone is paused.
 const MAX_FOR_EVERYONE: usize = 256;
+const REVOKED: (u16, &str) = (close::BAD_TOKEN, "the token has been revoked");
 
 impl<L: Link> Zone<L> {
     pub fn hear(&mut self, notice: &Notice, now_ms: u64) {
@@ -37,6 +39,11 @@ impl<L: Link> Zone<L> {
             &Notice::Mute { player, until_ms } => {
                 if let Some(connection) = self.connection(player) {
                     connection.passport.muted_until_ms = until_ms;
+                }
+            }
+            &Notice::Revoke { player, token_mark } => {
+                if self.connection(player).is_some_and(|it| it.passport.token_mark == token_mark) {
+                    self.disconnect(self.seat_of[&player], REVOKED, now_ms);
                 }
             }
             Notice::Dismiss { player, code, reason } => {

@@ -16,6 +16,8 @@ use truetick_protocol::{ErrorCode, close};
 use truetick_sim::content::Content;
 use truetick_sim::{Character, EntityId, Input, ZoneId};
 
+pub const FULL: (u16, &str) = (close::UNAVAILABLE, "the server is full");
+pub const OVERLOADED: (u16, &str) = (close::UNAVAILABLE, "the server is overloaded");
 const REPLACED: (u16, &str) = (close::REPLACED, "connected again elsewhere");
 
 /// The zone that may take in an offline character, or a new one.
@@ -29,6 +31,11 @@ impl<L: Link> Zone<L> {
         self.admit(Traveller::new(login, link, now_ms), now_ms);
     }
 
+    /// While it is, newcomers are turned away.
+    pub fn set_overloaded(&mut self, is_overloaded: bool) {
+        self.is_overloaded = is_overloaded;
+    }
+
     pub fn admit(&mut self, Traveller { link, passport, .. }: Traveller<L>, now_ms: u64) {
         let player = passport.login.player;
         let is_full = self.connections >= self.world.content().limits.max_players as usize;
@@ -38,7 +45,10 @@ impl<L: Link> Zone<L> {
             }
             // Whoever is playing already is not thrown out for taking a portal.
             None if is_full && !passport.is_welcomed => {
-                return self.exit.close(link, (close::UNAVAILABLE, "the server is full"), now_ms);
+                return self.exit.close(link, FULL, now_ms);
+            }
+            None if self.is_overloaded && !passport.is_welcomed => {
+                return self.exit.close(link, OVERLOADED, now_ms);
             }
             _ => {}
         }

@@ -106,6 +106,18 @@ fn a_full_server_turns_away_newcomers_but_not_a_player_who_connects_again() {
 }
 
 #[test]
+fn an_overloaded_zone_turns_away_newcomers_until_it_has_time_again() {
+    let (mut rig, _) = Rig::village();
+    rig.zone.set_overloaded(true);
+    let [newcomer, again] = [3, 2].map(|number| rig.enter(number, plain()));
+    assert_eq!(rig[newcomer].close_code(), Some(close::UNAVAILABLE));
+    assert_eq!(rig[again].outline()[0], "welcome");
+    rig.zone.set_overloaded(false);
+    let retried = rig.enter(3, plain());
+    assert_eq!(rig[retried].outline(), ["welcome", "full"]);
+}
+
+#[test]
 fn a_disconnected_character_lingers_and_longer_in_a_fight() {
     for (fights, linger_ticks) in [(false, 20), (true, 80)] {
         let (mut rig, [ada, bob]) = Rig::village();

@@ -69,8 +69,14 @@ CREATE TABLE characters (
     CHECK (zone IS NULL OR state IS NULL)
 ) STRICT;
 
+-- A guest is a character whose token `is_guest`. It has that one alone, and expires with it.
 CREATE TABLE tokens (
     hash BLOB PRIMARY KEY,
-    character INTEGER NOT NULL REFERENCES characters,
-    expires_at INTEGER NOT NULL
+    character INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
+    expires_at INTEGER NOT NULL,
+    is_guest INTEGER NOT NULL,
+    is_revoked INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX tokens_by_character ON tokens (character);
+CREATE INDEX tokens_by_expiry ON tokens (is_guest, expires_at);

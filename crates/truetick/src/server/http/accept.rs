@@ -1,8 +1,12 @@
 //! Accepts HTTP connections, and bounds how many there are and how long each may last. A socket that
 //! has been upgraded is no longer counted here.
 
-use axum::Router;
+use super::screen::{Peer, screen};
+use crate::server::door::Gate;
+use axum::{Router, middleware};
+use hyper::Request;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use std::sync::Arc;
@@ -19,25 +23,35 @@ const MAX_HEADER_BYTES: usize = 32 << 10;
 /// Accepting fails when the process is out of files, and trying again at once would spin.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(250);
 
-pub(in crate::server) async fn serve(listener: TcpListener, router: Router) {
+pub(in crate::server) async fn serve(listener: TcpListener, router: Router, gate: Arc<Gate>) {
+    let router = router.layer(middleware::from_fn_with_state(gate.clone(), screen));
     let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     while let Ok(permit) = room.clone().acquire_owned().await {
-        let stream = match listener.accept().await {
-            Ok((stream, _)) => stream,
+        let (stream, peer) = match listener.accept().await {
+            Ok((stream, peer)) => (stream, peer.ip()),
             Err(error) => {
                 tracing::warn!("cannot accept a connection: {error}");
                 tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
                 continue;
             }
         };
+        let Some(pass) = gate.pass_for_requests(peer) else {
+            gate.node.status.metrics.dropped_connections.inc();
+            continue;
+        };
+        let routes = TowerToHyperService::new(router.clone());
+        let service = service_fn(move |mut request: Request<_>| {
+            request.extensions_mut().insert(Peer(peer));
+            routes.call(request)
+        });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEADER_TIMEOUT)
             .max_buf_size(MAX_HEADER_BYTES)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()))
+            .serve_connection(TokioIo::new(stream), service)
             .with_upgrades();
         tokio::spawn(async move {
-            let _permit = permit;
+            let _counted = (permit, pass);
             // However it ends is the client's affair.
             let _ = tokio::time::timeout(MAX_LIFETIME, connection).await;
         });

@@ -1,31 +1,159 @@
 //! `/api/content`: what a client needs to name, draw and predict. No loot table or spawn is in it.
+//! What a definition does not have is left out, not `null`.
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::collections::BTreeMap;
 use truetick_protocol::Hash;
 use truetick_sim::content::*;
 use truetick_sim::{Distance, SkillId, UNIT};
 
+type Table<T> = BTreeMap<String, T>;
+
+/// Times are in ticks, and lengths in units.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PublicContent {
+    content_hash: Hash,
+    name: String,
+    currency: String,
+    bag_slots: u16,
+    basic_attack: String,
+    player_radius: f64,
+    interact_range: f64,
+    /// The experience at which level 2, 3 and so on begin.
+    level_experience: Vec<u64>,
+    items: Table<ItemInfo>,
+    skills: Table<SkillInfo>,
+    effects: Table<EffectInfo>,
+    creatures: Table<CreatureInfo>,
+    resources: Table<ResourceInfo>,
+    quests: Table<QuestInfo>,
+    intents: Table<IntentInfo>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ItemInfo {
+    name: String,
+    description: String,
+    max_stack: u32,
+    value: u32,
+    usable: bool,
+    #[serde(flatten)]
+    equip: Option<EquipInfo>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct EquipInfo {
+    slot: String,
+    min_level: u32,
+    /// Those of `maxHealth`, `maxMana`, `power`, `armour`, `critPercent` and `speedPercent` that
+    /// are not 0.
+    bonus: BTreeMap<&'static str, i32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct SkillInfo {
+    name: String,
+    description: String,
+    /// `enemy`, `area`, `ally` or `caster`.
+    targeting: &'static str,
+    range: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area_radius: Option<f64>,
+    cooldown_ticks: u32,
+    mana: u32,
+    /// At which players learn it, if they do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct EffectInfo {
+    name: String,
+    duration_ticks: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CreatureInfo {
+    name: String,
+    kind: &'static str,
+    boss: bool,
+    radius: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ResourceInfo {
+    name: String,
+    item: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct QuestInfo {
+    name: String,
+    description: String,
+    giver: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn_in: Option<String>,
+    requires: Vec<String>,
+    min_level: u32,
+    reward_experience: u32,
+    reward_items: Vec<RewardInfo>,
+    objectives: Vec<ObjectiveInfo>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RewardInfo {
+    id: String,
+    quantity: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ObjectiveInfo {
+    /// `kill`, `gather`, `talk` or `reach`.
+    r#type: &'static str,
+    id: String,
+    count: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct IntentInfo {
+    cooldown_ticks: u32,
+    arguments: Table<ArgumentInfo>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ArgumentInfo {
+    optional: bool,
+    #[serde(flatten)]
+    kind: ArgumentType,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+enum ArgumentType {
+    Bool,
+    Int { min: i64, max: i64 },
+    Text { max_chars: u32 },
+    OneOf { values: Vec<String> },
+    Entity,
+}
+
 fn units(distance: Distance) -> f64 {
     f64::from(distance.0) / f64::from(UNIT)
 }
 
-/// What a definition does not have is left out, not `null`.
-fn table<K: ToString, V>(
-    definitions: &BTreeMap<K, V>,
-    describe: impl Fn(&K, &V) -> Value,
-) -> Value {
-    let row = |(id, definition): (&K, &V)| {
-        let mut row = describe(id, definition);
-        row.as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        (id.to_string(), row)
-    };
-    definitions.iter().map(row).collect()
+fn table<K: ToString, V, T>(all: &BTreeMap<K, V>, describe: impl Fn(&K, &V) -> T) -> Table<T> {
+    all.iter().map(|(id, definition)| (id.to_string(), describe(id, definition))).collect()
 }
 
-fn bonus(it: &Bonus) -> Value {
+fn equip(Equip { slot, min_level, bonus: it, .. }: &Equip) -> EquipInfo {
     let parts = [
         ("maxHealth", it.max_health),
         ("maxMana", it.max_mana),
@@ -34,102 +162,109 @@ fn bonus(it: &Bonus) -> Value {
         ("critPercent", it.crit_percent),
         ("speedPercent", it.speed_percent),
     ];
-    parts.into_iter().filter(|(_, amount)| *amount != 0).collect()
+    let bonus = parts.into_iter().filter(|(_, amount)| *amount != 0).collect();
+    EquipInfo { slot: slot.to_string(), min_level: *min_level, bonus }
 }
 
-fn item(it: &Item) -> Value {
-    let equip = it.equip.as_ref();
-    json!({
-        "name": it.name,
-        "description": it.description,
-        "maxStack": it.max_stack,
-        "value": it.value,
-        "usable": it.consume.is_some(),
-        "slot": equip.map(|equip| &equip.slot),
-        "minLevel": equip.map(|equip| equip.min_level),
-        "bonus": equip.map(|equip| bonus(&equip.bonus)),
-    })
+fn item(it: &Item) -> ItemInfo {
+    ItemInfo {
+        name: it.name.clone(),
+        description: it.description.clone(),
+        max_stack: it.max_stack,
+        value: it.value,
+        usable: it.consume.is_some(),
+        equip: it.equip.as_ref().map(equip),
+    }
 }
 
-fn skill(player: &PlayerTemplate, id: &SkillId, it: &Skill) -> Value {
-    let (targeting, radius) = match it.targeting {
+fn skill(player: &PlayerTemplate, id: &SkillId, it: &Skill) -> SkillInfo {
+    let (targeting, area_radius) = match it.targeting {
         Targeting::Enemy => ("enemy", None),
         Targeting::Area(radius) => ("area", Some(units(radius))),
         Targeting::Ally => ("ally", None),
         Targeting::Caster => ("caster", None),
     };
     let learnt_at = player.skills.iter().find(|(skill, _)| skill == id).map(|(_, level)| *level);
-    json!({
-        "name": it.name,
-        "description": it.description,
-        "targeting": targeting,
-        "range": units(it.range),
-        "areaRadius": radius,
-        "cooldownTicks": it.cooldown_ticks,
-        "mana": it.mana,
-        "level": if *id == player.basic_attack { Some(1) } else { learnt_at },
-    })
+    SkillInfo {
+        name: it.name.clone(),
+        description: it.description.clone(),
+        targeting,
+        range: units(it.range),
+        area_radius,
+        cooldown_ticks: it.cooldown_ticks,
+        mana: it.mana,
+        level: if *id == player.basic_attack { Some(1) } else { learnt_at },
+    }
 }
 
-fn quest(it: &Quest) -> Value {
+fn quest(it: &Quest) -> QuestInfo {
     let objective = |objective: &Objective| {
-        let (kind, id) = match objective {
+        let (r#type, id) = match objective {
             Objective::Kill { creature, .. } => ("kill", creature.as_str()),
             Objective::Gather { item, .. } => ("gather", item.as_str()),
             Objective::Talk { creature } => ("talk", creature.as_str()),
             Objective::Reach { region } => ("reach", region.as_str()),
         };
-        json!({ "type": kind, "id": id, "count": objective.target() })
+        ObjectiveInfo { r#type, id: id.into(), count: objective.target() }
     };
-    let reward = |amount: &Amount| json!({ "id": amount.item, "quantity": amount.quantity });
-    json!({
-        "name": it.name,
-        "description": it.description,
-        "giver": it.giver,
-        "turnIn": it.turn_in,
-        "requires": it.requires,
-        "minLevel": it.min_level,
-        "rewardExperience": it.reward_experience,
-        "rewardItems": it.reward_items.iter().map(reward).collect::<Value>(),
-        "objectives": it.objectives.iter().map(objective).collect::<Value>(),
-    })
+    let reward = |it: &Amount| RewardInfo { id: it.item.to_string(), quantity: it.quantity };
+    QuestInfo {
+        name: it.name.clone(),
+        description: it.description.clone(),
+        giver: it.giver.to_string(),
+        turn_in: it.turn_in.as_ref().map(ToString::to_string),
+        requires: it.requires.iter().map(ToString::to_string).collect(),
+        min_level: it.min_level,
+        reward_experience: it.reward_experience,
+        reward_items: it.reward_items.iter().map(reward).collect(),
+        objectives: it.objectives.iter().map(objective).collect(),
+    }
 }
 
-fn argument(it: &Argument) -> Value {
-    let mut described = match &it.kind {
-        ArgumentKind::Bool => json!({ "type": "bool" }),
-        ArgumentKind::Int { min, max } => json!({ "type": "int", "min": min, "max": max }),
-        ArgumentKind::Text { max_chars } => json!({ "type": "text", "maxChars": max_chars }),
-        ArgumentKind::OneOf(values) => json!({ "type": "one_of", "values": values }),
-        ArgumentKind::Entity => json!({ "type": "entity" }),
+fn argument(it: &Argument) -> ArgumentInfo {
+    let kind = match it.kind {
+        ArgumentKind::Bool => ArgumentType::Bool,
+        ArgumentKind::Int { min, max } => ArgumentType::Int { min, max },
+        ArgumentKind::Text { max_chars } => ArgumentType::Text { max_chars },
+        ArgumentKind::OneOf(ref values) => {
+            ArgumentType::OneOf { values: values.iter().map(ToString::to_string).collect() }
+        }
+        ArgumentKind::Entity => ArgumentType::Entity,
     };
-    described["optional"] = it.is_optional.into();
-    described
+    ArgumentInfo { optional: it.is_optional, kind }
 }
 
-fn intent(it: &CustomIntent) -> Value {
-    json!({ "cooldownTicks": it.cooldown_ticks, "arguments": table(&it.arguments, |_, it| argument(it)) })
-}
-
-pub(super) fn describe(content: &Content) -> Value {
+pub(super) fn describe(content: &Content) -> PublicContent {
     let player = &content.player;
-    json!({
-        "contentHash": Hash(content.hash),
-        "name": content.name,
-        "currency": content.rules.currency,
-        "bagSlots": player.bag_slots,
-        "basicAttack": player.basic_attack,
-        "playerRadius": units(player.radius),
-        "interactRange": units(content.rules.interact_range),
-        "levelExperience": player.level_experience,
-        "items": table(&content.items, |_, it| item(it)),
-        "skills": table(&content.skills, |id, it| skill(player, id, it)),
-        "effects": table(&content.effects, |_, it| json!({ "name": it.name, "durationTicks": it.duration_ticks })),
-        "creatures": table(&content.creatures, |_, it| {
-            json!({ "name": it.name, "kind": it.role.kind(), "boss": it.boss, "radius": units(it.radius) })
+    PublicContent {
+        content_hash: Hash(content.hash),
+        name: content.name.clone(),
+        currency: content.rules.currency.to_string(),
+        bag_slots: player.bag_slots,
+        basic_attack: player.basic_attack.to_string(),
+        player_radius: units(player.radius),
+        interact_range: units(content.rules.interact_range),
+        level_experience: player.level_experience.clone(),
+        items: table(&content.items, |_, it| item(it)),
+        skills: table(&content.skills, |id, it| skill(player, id, it)),
+        effects: table(&content.effects, |_, it| EffectInfo {
+            name: it.name.clone(),
+            duration_ticks: it.duration_ticks,
         }),
-        "resources": table(&content.resources, |_, it| json!({ "name": it.name, "item": it.item })),
-        "quests": table(&content.quests, |_, it| quest(it)),
-        "intents": table(&content.scripting.intents, |_, it| intent(it)),
-    })
+        creatures: table(&content.creatures, |_, it| CreatureInfo {
+            name: it.name.clone(),
+            kind: it.role.kind(),
+            boss: it.boss,
+            radius: units(it.radius),
+        }),
+        resources: table(&content.resources, |_, it| ResourceInfo {
+            name: it.name.clone(),
+            item: it.item.to_string(),
+        }),
+        quests: table(&content.quests, |_, it| quest(it)),
+        intents: table(&content.scripting.intents, |_, it| IntentInfo {
+            cooldown_ticks: it.cooldown_ticks,
+            arguments: table(&it.arguments, |_, it| argument(it)),
+        }),
+    }
 }

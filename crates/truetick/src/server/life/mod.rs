@@ -12,11 +12,12 @@ mod stream;
 pub(super) use feed::Feed;
 pub(super) use stream::Stream;
 
+use super::door::{Address, Gate};
 use super::http::{Failure, accept, is_token, upgrade};
 use super::node::{Node, Place};
 use axum::Router;
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, Request, State};
+use axum::extract::{Extension, Path, Query, Request, State};
 use axum::response::Response;
 use axum::routing::get;
 use follower::Followers;
@@ -44,6 +45,7 @@ pub(crate) struct Settings {
 /// What all spectators share.
 struct Gallery {
     node: Arc<Node>,
+    gate: Arc<Gate>,
     token: Option<String>,
     seats: Arc<Semaphore>,
     followers: Followers,
@@ -68,10 +70,12 @@ impl Gallery {
     }
 }
 
-pub(super) fn serve(listener: std::net::TcpListener, node: Arc<Node>) -> anyhow::Result<()> {
+pub(super) fn serve(listener: std::net::TcpListener, gate: Arc<Gate>) -> anyhow::Result<()> {
+    let node = gate.node.clone();
     let token = node.settings.life.as_ref().and_then(|settings| settings.token.clone());
     let seats = Arc::new(Semaphore::new(MAX_SPECTATORS));
-    let gallery = Gallery { node, token, seats, followers: Followers::default() };
+    let gallery =
+        Gallery { node, gate: gate.clone(), token, seats, followers: Followers::default() };
     let router = Router::new()
         .route("/", get(connect))
         .route("/zones/{zone}", get(connect))
@@ -79,7 +83,9 @@ pub(super) fn serve(listener: std::net::TcpListener, node: Arc<Node>) -> anyhow:
         .with_state(Arc::new(gallery));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    super::spawn_yielding("spectators", move || runtime.block_on(accept::serve(listener, router)))?;
+    super::spawn_yielding("spectators", move || {
+        runtime.block_on(accept::serve(listener, router, gate))
+    })?;
     Ok(())
 }
 
@@ -90,6 +96,7 @@ struct Credentials {
 
 async fn connect(
     State(gallery): State<Arc<Gallery>>,
+    Extension(address): Extension<Address>,
     zone: Option<Path<String>>,
     query: Result<Query<Credentials>, QueryRejection>,
     request: Request,
@@ -103,11 +110,8 @@ async fn connect(
     let seat = if gallery.token.as_ref().is_some_and(|token| !is_token(given.as_deref(), token)) {
         Err((close::BAD_TOKEN, "this stream needs its token"))
     } else {
-        gallery
-            .seats
-            .clone()
-            .try_acquire_owned()
-            .map_err(|_| (close::UNAVAILABLE, "too many spectators"))
+        let seat = gallery.seats.clone().try_acquire_owned().ok();
+        seat.zip(gallery.gate.pass(address).ok()).ok_or((close::UNAVAILABLE, "too many spectators"))
     };
     let (response, upgraded) = upgrade::accept(request)?;
     tokio::spawn(async move {

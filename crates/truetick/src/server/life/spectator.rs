@@ -3,6 +3,7 @@
 use super::Gallery;
 use super::publisher::Start;
 use super::ring::{Frame, TooOld};
+use crate::server::door::Pass;
 use crate::server::http::upgrade::Upgraded;
 use crate::server::metrics::Counted;
 use std::io::{self, ErrorKind, Read, Write};
@@ -66,7 +67,7 @@ pub(super) async fn serve(
     gallery: &Gallery,
     zone: &ZoneId,
     (stream, early): Upgraded,
-    seat: Result<OwnedSemaphorePermit, Closing>,
+    seat: Result<(OwnedSemaphorePermit, Pass), Closing>,
 ) {
     // Neither is needed for correctness, and a broken socket shows at its first use.
     let _ = stream.set_nodelay(true);
@@ -128,7 +129,10 @@ impl Spectator {
             }
             tokio::select! {
                 _ = stream.writable(), if !self.unsent.is_empty() => match stream.try_write(&self.unsent) {
-                    Ok(count) => self.unsent = self.unsent.slice(count..),
+                    Ok(count) => {
+                        gallery.node.status.metrics.life_bytes.inc_by(count as u64);
+                        self.unsent = self.unsent.slice(count..);
+                    }
                     Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                     Err(_) => return Err(GONE),
                 },

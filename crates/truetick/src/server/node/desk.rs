@@ -41,10 +41,6 @@ impl Desk {
         (0..THREADS).for_each(|_| self.0.tell(None));
     }
 
-    pub(in crate::server) fn waiting(&self) -> usize {
-        self.0.waiting()
-    }
-
     pub(super) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Database) -> Result<T> + Send + 'static,

@@ -18,6 +18,7 @@ pub(super) use sharing::LEASE_MS;
 pub(super) use writer::Request as Write;
 
 use super::cluster::{Bus, Letter, relay::Relays};
+use super::metrics::Counted;
 use super::status::Status;
 use super::zone::{self, End, Hosted, Shards};
 use super::{Settings, spawn, spawn_yielding};
@@ -169,6 +170,7 @@ impl Node {
         &self,
         work: impl FnOnce(&mut Database) -> truetick_store::Result<T> + Send + 'static,
     ) -> truetick_store::Result<T> {
+        let _waiting = Counted::new(&self.status.metrics.queues.desk);
         self.desk.run(work).await
     }
 

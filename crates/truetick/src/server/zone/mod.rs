@@ -4,6 +4,7 @@
 mod hosted;
 mod outbox;
 mod shards;
+mod strain;
 mod tick_loop;
 
 pub(super) use hosted::{Hosted, Progress};

@@ -11,15 +11,19 @@ const FEWEST_PLAYERS: usize = 50;
 #[derive(Default)]
 pub(super) struct Strain {
     usual_work: Duration,
+    is_strained: bool,
 }
 
 impl Strain {
     pub(super) fn note_tick(&mut self, work: Duration) {
         self.usual_work = (self.usual_work * (SMOOTHING - 1) + work.min(2 * TICK)) / SMOOTHING;
+        // Two marks, so that it does not flicker around one.
+        let tenths = if self.is_strained { 8 } else { 9 };
+        self.is_strained = self.usual_work > TICK * tenths / 10;
     }
 
     pub(super) fn is_overloaded(&self, players: usize) -> bool {
-        players >= FEWEST_PLAYERS && self.usual_work > TICK * 9 / 10
+        players >= FEWEST_PLAYERS && self.is_strained
     }
 }
 
@@ -37,6 +41,7 @@ mod tests {
         assert_eq!(run(10, 5_000), [false, false]);
         assert_eq!(run(1_000, 85), [false, false]);
         assert_eq!(run(20, 120), [false, true]);
+        assert_eq!(run(1_000, 85), [false, true]);
         assert_eq!(run(20, 40), [false, false]);
     }
 }

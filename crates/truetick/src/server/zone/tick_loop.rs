@@ -2,9 +2,10 @@
 
 use super::AnyLink;
 use super::outbox::Outbox;
+use super::strain::Strain;
 use super::{End, Hosted, Message};
 use crate::server::life::Feed;
-use crate::server::metrics::Phases;
+use crate::server::metrics::{Counted, Phases};
 use crate::server::node::{Inbox, Node, Post, Snapshot, Write};
 use anyhow::anyhow;
 use std::collections::VecDeque;
@@ -35,7 +36,9 @@ pub(super) struct TickLoop {
     /// Stepped, and not yet handed to the writer.
     unsent: Vec<Commit>,
     /// For each unpublished tick, the time that it has taken so far.
-    work: VecDeque<Phases>,
+    work: VecDeque<(Phases, Counted)>,
+    strain: Strain,
+    overloaded: Option<Counted>,
     has_published: bool,
     /// The content no longer has this zone. Its characters go offline, and log in at the start.
     is_removed: bool,
@@ -72,6 +75,8 @@ impl TickLoop {
             life,
             unsent: Vec::new(),
             work: VecDeque::new(),
+            strain: Strain::default(),
+            overloaded: None,
             has_published: false,
             is_removed: false,
             deserted_ticks: 0,
@@ -167,11 +172,9 @@ impl TickLoop {
                 self.zone.patch(content);
             }
             self.step();
-            self.work.push_back(Phases {
-                receive,
-                step: began.elapsed() - receive,
-                publish: Duration::ZERO,
-            });
+            let phases =
+                Phases { receive, step: began.elapsed() - receive, publish: Duration::ZERO };
+            self.work.push_back((phases, Counted::new(&self.node.status.metrics.queues.writer)));
         }
         let loads = self.zone.take_wanted();
         let matters = self.zone.connections() > 0
@@ -249,9 +252,9 @@ impl TickLoop {
             self.hosted.note_published(&stepped, self.now_ms());
             self.count(&stepped);
             self.life.iter_mut().zip([stepped]).for_each(|(feed, stepped)| feed.push(stepped));
-            let phases =
-                Phases { publish: began.elapsed(), ..self.work.pop_front().unwrap_or_default() };
-            self.node.status.metrics.observe_tick(phases);
+            let earlier = self.work.pop_front().map(|(phases, _)| phases).unwrap_or_default();
+            let phases = Phases { publish: began.elapsed(), ..earlier };
+            self.note_work(phases);
             began = Instant::now();
         }
         if let Some(snapshot) = self.checkpoint.take_if(|it| it.world.head.tick <= committed)
@@ -260,6 +263,23 @@ impl TickLoop {
             tracing::warn!(
                 "a checkpoint was skipped, because the last ones are still being written"
             );
+        }
+    }
+
+    fn note_work(&mut self, phases: Phases) {
+        let metrics = &self.node.status.metrics;
+        metrics.observe_tick(phases);
+        self.strain.note_tick(phases.total());
+        let is_overloaded = self.strain.is_overloaded(self.zone.connections());
+        if is_overloaded != self.overloaded.is_some() {
+            self.overloaded = is_overloaded.then(|| Counted::new(&metrics.overloaded_zones));
+            self.zone.set_overloaded(is_overloaded);
+            let (zone, players) = (&self.zone.world().head().zone, self.zone.connections());
+            if is_overloaded {
+                tracing::warn!(%zone, players, "overloaded: joins are refused");
+            } else {
+                tracing::info!(%zone, players, "no longer overloaded");
+            }
         }
     }
 

@@ -2,10 +2,10 @@
 //! and one that a crash interrupts stays in the log, with an unknown outcome.
 
 use super::{App, Failure, limit, missing, player_id, unavailable};
+use crate::server::door::Address;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use std::net::IpAddr;
 use std::sync::Arc;
 use truetick_store::moderation::Deed;
 
@@ -17,7 +17,7 @@ const MAX_LOGGED_MESSAGE_BYTES: usize = 2_000;
 pub(super) struct Caller {
     pub app: Arc<App>,
     pub action: &'static str,
-    pub address: Option<IpAddr>,
+    pub address: Option<Address>,
 }
 
 pub(super) fn ensure_plain(field: &str, text: &str) -> Result<(), Failure> {

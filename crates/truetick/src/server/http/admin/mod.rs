@@ -10,22 +10,19 @@ mod recording;
 mod reload;
 mod route;
 
-pub(super) use route::Route;
-
-use super::{App, Failure, Shared, bearer_token, files, is_token};
-use axum::Router;
+use super::routes::{Access, Answer, Route, get};
+use super::{App, Failure, HTML, Shared, bearer_token, files, is_token};
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
-use std::sync::Arc;
 use truetick_sim::EntityId;
 
-/// Every route under `/api/admin/`.
 #[rustfmt::skip]
 pub(super) fn table() -> Vec<Route> {
     vec![
+        get("/admin", async || files::page("admin.html"), "The console").answer(HTML),
+        get("/metrics", metrics, "For Prometheus").access(Access::Admin).answer(Answer::Other("application/openmetrics-text")),
         Route::get("/api/admin/players", "Find players by id or name, online or not", players::find),
         Route::post("/api/admin/kick", "Close a player's connection", actions::kick),
         Route::post("/api/admin/ban", "Close a player's connection, and refuse new ones", actions::ban),
@@ -45,17 +42,7 @@ pub(super) fn table() -> Vec<Route> {
     ]
 }
 
-pub(super) fn routes(app: &Arc<App>) -> Router<Arc<App>> {
-    let guard = from_fn_with_state(app.clone(), admit_admin);
-    let open = Router::new().route("/admin", get(async || files::page("admin.html")));
-    let guarded = table().into_iter().map(|route| (route.path, route.method, route.handler));
-    guarded.chain([("/metrics", "GET", get(metrics))]).fold(open, |all, (path, method, handler)| {
-        let wrong_method = async move || Failure::use_method(method);
-        all.route(path, handler.route_layer(guard.clone()).fallback(wrong_method))
-    })
-}
-
-async fn admit_admin(
+pub(super) async fn admit_admin(
     State(app): Shared,
     request: Request,
     next: Next,

@@ -2,28 +2,17 @@
 
 use super::audit_log::Caller;
 use super::{App, Failure, Shared};
+use crate::server::http::routes::{Access, Route, get, post};
 use axum::Json;
 use axum::body::to_bytes;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, Request, State};
-use axum::routing::{MethodRouter, get, post};
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
 const MAX_BODY_BYTES: usize = 16 << 10;
-
-#[allow(dead_code)]
-pub(in crate::server::http) struct Route {
-    pub method: &'static str,
-    pub path: &'static str,
-    pub summary: &'static str,
-    /// Of a GET's query, or a POST's JSON body.
-    pub request: fn(&mut SchemaGenerator) -> Schema,
-    pub answer: fn(&mut SchemaGenerator) -> Schema,
-    pub(super) handler: MethodRouter<Arc<App>>,
-}
 
 impl Route {
     pub(super) fn get<Q, A, F>(
@@ -36,12 +25,10 @@ impl Route {
         A: Serialize + JsonSchema + 'static,
         F: Future<Output = Result<A, Failure>> + Send + 'static,
     {
-        let handler =
-            get(move |State(app): Shared, query: Result<Query<Q>, QueryRejection>| async move {
-                handle(app, query?.0).await.map(Json)
-            });
-        let (request, answer) = (Q::json_schema, SchemaGenerator::subschema_for::<A>);
-        Self { method: "GET", path, summary, request, answer, handler }
+        let handler = move |State(app): Shared, query: Result<Query<Q>, QueryRejection>| async move {
+            handle(app, query?.0).await.map(Json)
+        };
+        get(path, handler, summary).access(Access::Admin).query::<Q>().json::<A>()
     }
 
     pub(super) fn post<B, A, F>(
@@ -55,15 +42,13 @@ impl Route {
         F: Future<Output = Result<A, Failure>> + Send + 'static,
     {
         let action = path.rsplit('/').next().unwrap_or(path);
-        let handler = post(move |State(app): Shared, request: Request| async move {
-            let caller = Caller { app, action, address: None };
+        let handler = move |State(app): Shared, request: Request| async move {
+            let caller = Caller { app, action, address: request.extensions().get().copied() };
             let body = read_body(request).await?;
             // On a task of its own, so that a client that hangs up leaves nothing half done.
             tokio::spawn(handle(caller, body)).await.map_err(super::unavailable)?.map(Json)
-        });
-        let request = SchemaGenerator::subschema_for::<B>;
-        let answer = SchemaGenerator::subschema_for::<A>;
-        Self { method: "POST", path, summary, request, answer, handler }
+        };
+        post(path, handler, summary).access(Access::Admin).body::<B>().json::<A>()
     }
 }
 

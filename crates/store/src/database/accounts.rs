@@ -1,1 +1,0 @@
-//! Who may play which character.

@@ -1,0 +1,81 @@
+//! Session tokens. A revoked one keeps its row for a while, so that a socket which was opened with
+//! it can still be found and closed.
+
+use crate::database::{Database, params};
+use crate::error::Result;
+use truetick_sim::EntityId;
+
+/// For one character. A further login forgets the oldest.
+pub const MAX_TOKENS: usize = 16;
+
+pub type TokenHash = [u8; 32];
+
+#[derive(Clone, Copy)]
+pub struct NewToken {
+    pub hash: TokenHash,
+    pub issued_at: u64,
+    pub expires_at: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Holder {
+    pub player: EntityId,
+    pub name: String,
+    /// `None` for a guest.
+    pub username: Option<String>,
+}
+
+impl Database {
+    /// `None` for a token that is unknown, expired or revoked.
+    pub fn holder(&mut self, token: &TokenHash, now: u64) -> Result<Option<Holder>> {
+        let sql = "SELECT id, name, (SELECT username FROM accounts WHERE character = id)
+                   FROM tokens JOIN characters ON id = tokens.character
+                   WHERE hash = $1 AND expires_at > $2 AND is_revoked = 0";
+        self.one(sql, params![token, now], |row| {
+            Ok(Holder { player: row.get(0)?, name: row.get(1)?, username: row.get(2)? })
+        })
+    }
+
+    /// Returns whose it was. `None` if it was not valid.
+    pub fn revoke_token(&mut self, token: &TokenHash, now: u64) -> Result<Option<EntityId>> {
+        self.write(|db| {
+            let Some(Holder { player, .. }) = db.holder(token, now)? else { return Ok(None) };
+            db.make_room(player, true)?;
+            let sql = "UPDATE tokens SET is_revoked = 1, expires_at = $1 WHERE hash = $2";
+            db.run(sql, params![now, token]).map(|_| Some(player))
+        })
+    }
+
+    /// Those of these players that were revoked lately.
+    pub fn revoked_tokens(&mut self, players: &[EntityId]) -> Result<Vec<(EntityId, TokenHash)>> {
+        let sql = "SELECT character, hash FROM tokens WHERE character = $1 AND is_revoked = 1";
+        let reads: Vec<_> = players.iter().map(|player| (sql, params![player])).collect();
+        let mut revoked = Vec::new();
+        self.batch(&reads, |row| {
+            revoked.push((row.get(0)?, row.get(1)?));
+            Ok(())
+        })?;
+        Ok(revoked)
+    }
+
+    pub(super) fn issue_token(&mut self, player: EntityId, token: NewToken) -> Result<()> {
+        self.make_room(player, false)?;
+        let sql = "INSERT INTO tokens VALUES ($1, $2, $3, 0, 0)";
+        self.run(sql, params![&token.hash, player, token.expires_at]).map(drop)
+    }
+
+    pub(super) fn replace_tokens(&mut self, player: EntityId, token: NewToken) -> Result<()> {
+        self.make_room(player, true)?;
+        let sql = "UPDATE tokens SET is_revoked = 1, is_guest = 0, expires_at = $1
+                   WHERE character = $2 AND (is_revoked = 0 OR is_guest = 1)";
+        self.run(sql, params![token.issued_at, player])?;
+        self.issue_token(player, token)
+    }
+
+    fn make_room(&mut self, player: EntityId, is_revoked: bool) -> Result<()> {
+        let sql = "DELETE FROM tokens WHERE character = $1 AND is_revoked = $2 AND hash NOT IN
+                   (SELECT hash FROM tokens WHERE character = $1 AND is_revoked = $2
+                    ORDER BY expires_at DESC LIMIT $3)";
+        self.run(sql, params![player, is_revoked, MAX_TOKENS - 1]).map(drop)
+    }
+}

@@ -1,0 +1,66 @@
+//! Why a socket is closed before its welcome.
+
+use truetick_protocol::close;
+use truetick_zone::{FULL, OVERLOADED};
+
+#[derive(Debug)]
+pub(in crate::server) enum Refusal {
+    /// With the cause.
+    BadToken(&'static str),
+    GuestsOff,
+    AccountsOff,
+    /// With the close reason.
+    Banned(String),
+    Full,
+    Overloaded,
+    ConnectionLimit,
+    AddressLimit,
+    SignupLimit,
+    Busy,
+    NoKeys,
+    Unavailable,
+}
+
+impl Refusal {
+    pub(super) const UNKNOWN_TOKEN: Self = Self::BadToken("the token is bad or has expired");
+
+    pub(in crate::server) fn banned(why: &str) -> Self {
+        Self::Banned(if why.is_empty() { "banned".into() } else { format!("banned: {why}") })
+    }
+
+    /// For metrics and the log.
+    pub(in crate::server) fn label(&self) -> &'static str {
+        match self {
+            Self::BadToken(_) => "bad_token",
+            Self::GuestsOff => "guests_off",
+            Self::AccountsOff => "accounts_off",
+            Self::Banned(_) => "banned",
+            Self::Full => "full",
+            Self::Overloaded => "overloaded",
+            Self::ConnectionLimit => "connection_limit",
+            Self::AddressLimit => "address_limit",
+            Self::SignupLimit => "signup_limit",
+            Self::Busy => "busy",
+            Self::NoKeys => "no_keys",
+            Self::Unavailable => "unavailable",
+        }
+    }
+
+    pub(in crate::server) fn closing(&self) -> (u16, &str) {
+        let for_now = |reason| (close::UNAVAILABLE, reason);
+        match self {
+            Self::BadToken(cause) => (close::BAD_TOKEN, cause),
+            Self::GuestsOff => (close::BAD_TOKEN, "this server takes no guests"),
+            Self::AccountsOff => (close::BAD_TOKEN, "this server's own accounts are off"),
+            Self::Banned(reason) => (close::KICKED, reason),
+            Self::Full => FULL,
+            Self::Overloaded => OVERLOADED,
+            Self::ConnectionLimit => for_now("the server has too many connections"),
+            Self::AddressLimit => for_now("too many connections from this address"),
+            Self::SignupLimit => for_now("too many new players from this address"),
+            Self::Busy => for_now("too many logins are under way"),
+            Self::NoKeys => for_now("the keys that verify tokens cannot be read"),
+            Self::Unavailable => for_now("the world is unavailable"),
+        }
+    }
+}

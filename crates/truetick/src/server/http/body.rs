@@ -1,0 +1,29 @@
+//! A request's JSON body, bounded in size and in time.
+
+use super::Failure;
+use axum::extract::{FromRequest, Request};
+use axum::http::StatusCode;
+use serde::de::DeserializeOwned;
+use std::time::Duration;
+
+const MAX_BYTES: usize = 8 << 10;
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(super) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Failure> {
+        let reading = axum::body::to_bytes(request.into_body(), MAX_BYTES);
+        let late = |_| Failure(StatusCode::REQUEST_TIMEOUT, "timeout", "the body is late".into());
+        let large = |_| {
+            let message = format!("a body has at most {MAX_BYTES} bytes");
+            Failure(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
+        };
+        let bytes = tokio::time::timeout(TIMEOUT, reading).await.map_err(late)?.map_err(large)?;
+        let unfit =
+            |error| Failure::bad_request(format!("the body is not the right JSON: {error}"));
+        serde_json::from_slice(&bytes).map(Self).map_err(unfit)
+    }
+}

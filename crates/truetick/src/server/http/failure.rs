@@ -1,0 +1,65 @@
+//! The one form of an HTTP error.
+
+use crate::server::node::Unanswered;
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A status, a code for programs, and a message for people.
+pub(in crate::server) struct Failure(pub StatusCode, pub &'static str, pub String);
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ErrorAnswer {
+    error: ErrorDetail,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ErrorDetail {
+    /// Stable, and in snake_case.
+    code: &'static str,
+    /// For people.
+    message: String,
+}
+
+impl Failure {
+    pub(in crate::server) fn not_found() -> Self {
+        Self(StatusCode::NOT_FOUND, "not_found", "there is nothing at this path".into())
+    }
+
+    pub(super) fn use_method(method: &str) -> Self {
+        Self(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", format!("use {method}"))
+    }
+
+    pub(super) fn bad_request(message: impl Into<String>) -> Self {
+        Self(StatusCode::BAD_REQUEST, "bad_request", message.into())
+    }
+}
+
+impl From<QueryRejection> for Failure {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::bad_request(rejection.body_text())
+    }
+}
+
+impl From<Unanswered> for Failure {
+    fn from(Unanswered: Unanswered) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "the zone did not answer".into())
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let Self(status, code, message) = self;
+        let mut response =
+            (status, Json(ErrorAnswer { error: ErrorDetail { code, message } })).into_response();
+        response.extensions_mut().insert(FailureCode(code));
+        response
+    }
+}
+
+/// Lets the metrics count an answer without reading its body.
+#[derive(Clone, Copy)]
+pub(super) struct FailureCode(pub &'static str);

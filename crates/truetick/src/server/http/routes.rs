@@ -1,0 +1,107 @@
+//! A route and what the contract says of it, so that the router and the OpenAPI come from one table.
+
+use super::admin::admit_admin;
+use super::{App, Failure};
+use axum::Router;
+use axum::handler::Handler;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{self, MethodRouter};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(super) type Shape = fn(&mut SchemaGenerator) -> Schema;
+
+/// Whose Bearer token a route takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Anyone,
+    /// None, or a player's.
+    AnyoneOrPlayer,
+    Player,
+    Admin,
+}
+
+pub(super) enum Answer {
+    Nothing,
+    Json(Shape),
+    /// With its media type.
+    Other(&'static str),
+    WebSocket,
+}
+
+pub(super) struct Route {
+    pub method: &'static str,
+    pub path: &'static str,
+    pub summary: &'static str,
+    pub access: Access,
+    pub query: Option<Shape>,
+    pub body: Option<Shape>,
+    pub answer: Answer,
+    handler: MethodRouter<Arc<App>>,
+}
+
+pub(super) fn get<T: 'static>(
+    path: &'static str,
+    handler: impl Handler<T, Arc<App>>,
+    summary: &'static str,
+) -> Route {
+    Route::new("GET", path, routing::get(handler), summary)
+}
+
+pub(super) fn post<T: 'static>(
+    path: &'static str,
+    handler: impl Handler<T, Arc<App>>,
+    summary: &'static str,
+) -> Route {
+    Route::new("POST", path, routing::post(handler), summary)
+}
+
+impl Route {
+    fn new(
+        method: &'static str,
+        path: &'static str,
+        handler: MethodRouter<Arc<App>>,
+        summary: &'static str,
+    ) -> Self {
+        let (access, answer) = (Access::Anyone, Answer::Nothing);
+        Self { method, path, summary, access, query: None, body: None, answer, handler }
+    }
+
+    pub(super) fn access(self, access: Access) -> Self {
+        Self { access, ..self }
+    }
+
+    pub(super) fn query<T: JsonSchema>(self) -> Self {
+        Self { query: Some(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+
+    pub(super) fn body<T: JsonSchema>(self) -> Self {
+        Self { body: Some(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+
+    pub(super) fn json<T: JsonSchema>(self) -> Self {
+        self.answer(Answer::Json(SchemaGenerator::subschema_for::<T>))
+    }
+
+    pub(super) fn answer(self, answer: Answer) -> Self {
+        Self { answer, ..self }
+    }
+}
+
+pub(super) fn router(routes: Vec<Route>, app: &Arc<App>) -> Router<Arc<App>> {
+    let mut paths = BTreeMap::<_, (Vec<_>, MethodRouter<_>)>::new();
+    for Route { method, path, access, mut handler, .. } in routes {
+        if access == Access::Admin {
+            handler = handler.route_layer(from_fn_with_state(app.clone(), admit_admin));
+        }
+        let (methods, handlers) = paths.entry(path).or_default();
+        methods.push(method);
+        *handlers = std::mem::take(handlers).merge(handler);
+    }
+    paths.into_iter().fold(Router::new(), |router, (path, (methods, handlers))| {
+        let methods = methods.join(" or ");
+        let refuse = move || std::future::ready(Failure::use_method(&methods));
+        router.route(path, handlers.fallback(refuse))
+    })
+}

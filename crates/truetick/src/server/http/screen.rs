@@ -1,0 +1,59 @@
+//! What every request passes first: whose it is, and from which origin.
+
+use super::failure::{Failure, FailureCode};
+use crate::server::door::Gate;
+use axum::extract::{Extension, Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use std::net::IpAddr;
+use std::sync::Arc;
+
+/// The other end of the connection, which may be a proxy.
+#[derive(Clone, Copy)]
+pub(super) struct Peer(pub IpAddr);
+
+/// Gives the request its client's `Address`.
+pub(super) async fn screen(
+    State(gate): State<Arc<Gate>>,
+    Extension(Peer(peer)): Extension<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let (address, asked) = (gate.client(peer, request.headers()), request.headers());
+    let origin = asked.get(header::ORIGIN).cloned();
+    let is_welcome = origin.as_ref().is_none_or(|origin| gate.takes(origin, asked));
+    let mut response = if !is_welcome {
+        let message = "this origin is not among the server's --allow-origin";
+        Failure(StatusCode::FORBIDDEN, "bad_origin", message.into()).into_response()
+    } else if request.method() == Method::OPTIONS {
+        preflight()
+    } else {
+        request.extensions_mut().insert(address);
+        next.run(request).await
+    };
+    if let Some(FailureCode(code)) = response.extensions().get() {
+        gate.node.status.metrics.http_errors.get_or_create(&[("code", code)]).inc();
+    }
+    let (headers, text) = (response.headers_mut(), HeaderValue::from_static);
+    // There are no cookies, so by default a page of any origin may read what anyone may.
+    if gate.takes_any_origin() {
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, text("*"));
+    } else {
+        headers.append(header::VARY, text("origin"));
+        let allowed = origin.filter(|_| is_welcome);
+        headers.extend(allowed.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    }
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, text("nosniff"));
+    headers.entry(header::CACHE_CONTROL).or_insert(text("no-cache"));
+    response
+}
+
+fn preflight() -> Response {
+    let headers = [
+        (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
+        (header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
+        (header::ACCESS_CONTROL_MAX_AGE, "7200"),
+    ];
+    (StatusCode::NO_CONTENT, headers).into_response()
+}
