@@ -125,9 +125,11 @@ impl Source {
         );
         let roots = rustls_native_certs::load_native_certs().certs;
         let roots: Vec<_> = roots.iter().map(|it| Certificate::from_der(it).to_owned()).collect();
+        #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
+        let ring = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::new_with_certs(&roots))
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+            .unversioned_rustls_crypto_provider(ring);
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .max_redirects(0)

@@ -71,7 +71,8 @@ fn expire_guests(store: &[&str], sql: impl Fn(&Server, &str)) {
 
     server.restart();
     eventually("the sweep", || server.log().contains("deleted guests").then_some(()));
-    let left: Vec<_> = players(&server).iter().map(|it| it["playerId"].clone()).collect();
+    let mut left: Vec<_> = players(&server).iter().map(|it| it["playerId"].clone()).collect();
+    left.sort_by_key(Value::to_string);
     assert_eq!(left, ["player-2", "player-3"]);
     assert_closed(knock(&server, &idle), 4003, "expired");
     assert_eq!(knock(&server, &kept).unwrap(), "player-2");
