@@ -21,7 +21,8 @@ export async function overridePages(context: BrowserContext): Promise<void> {
   const folder = process.env.TRUETICK_PAGES;
   if (!folder) return;
   const fileOf = ({ pathname }: URL) =>
-    ({ "/": "index.html", "/town": "town.html" })[pathname] ?? /^\/app\/(.+)/.exec(pathname)?.[1];
+    ({ "/": "index.html", "/town": "town.html", "/admin": "admin.html" })[pathname] ??
+    /^\/app\/(.+)/.exec(pathname)?.[1];
   await context.grantPermissions(["local-network-access"]);
   await context.route(
     (url) => fileOf(url) !== undefined,

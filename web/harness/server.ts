@@ -19,7 +19,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const BINARY = process.env.TRUETICK_BIN ?? join(ROOT, "target/debug/truetick");
 const START_TIMEOUT_MS = 60_000;
-const ADMIN_TOKEN = "a-token-for-the-web-tests";
+export const ADMIN_TOKEN = "a-token-for-the-web-tests";
 
 /** A small world with scripts. */
 export const POND = join(ROOT, "web/harness/pond");
@@ -57,7 +57,7 @@ export class Server {
     return (await response.json()).contentHash;
   }
 
-  private edit(edits: Edits): void {
+  edit(edits: Edits): void {
     for (const [name, edit] of Object.entries(edits)) {
       const path = join(this.folder, "world", name);
       mkdirSync(dirname(path), { recursive: true });

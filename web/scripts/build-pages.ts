@@ -13,7 +13,7 @@ const STATIC = `${WEB}app/static/`;
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: WEB,
-  entryPoints: ["game", "town"].flatMap((page) => [
+  entryPoints: ["game", "town", "admin"].flatMap((page) => [
     { in: `app/src/${page}/main.ts`, out: page },
     { in: `app/src/${page}/style.css`, out: page },
   ]),

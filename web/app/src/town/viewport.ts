@@ -21,7 +21,7 @@ export class Viewport {
   scale = 1;
   /** Until the viewer pans or zooms, the whole town is kept in view. */
   isFitting = true;
-  private centre: Position = { x: 0, y: 0 };
+  centre: Position = { x: 0, y: 0 };
   private readonly pointers = new Map<number, Position>();
   private draggedPixels = 0;
 

@@ -1,0 +1,163 @@
+//! What the console is fed: the census, traces and replays.
+
+use super::*;
+use crate::harness::Signal;
+use crate::storage::stored::{age_rules, assert_says, query, succeeds, tamper};
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn attack_nothing(client: &mut BareClient) {
+    let payload = json!({ "action": "attack", "data": { "targetId": "npc-9" } });
+    client.send(json!({ "type": "intent", "payload": payload }));
+    client.until(|_, it| it["payload"]["confirmations"].get(0).map(drop));
+}
+
+#[test]
+fn a_census_lists_the_most_refused_first_and_wakes_no_zone() {
+    let (server, ada) = border_with("Ada");
+    let mut bob = BareClient::join(&server, "?name=Bob");
+    order(&server, "mute", json!({ "playerId": id(&bob) }));
+    assert!(is_muted(&mut bob));
+    (0..2).for_each(|_| attack_nothing(&mut bob));
+
+    let census = &read(&server, "census")["census"];
+    let [first, second] = list(&census["players"]) else { panic!("{census}") };
+    assert_eq!(first["refusals"], json!({ "invalid_target": 2, "muted": 1 }));
+    assert_eq!([&first["isMuted"], &second["isMuted"]], [true, false]);
+    let marker = json!({
+        "id": id(&ada), "kind": "player", "name": "Ada", "state": "idle", "position": ada.me()["position"],
+    });
+    assert!(list(&census["markers"]).contains(&marker), "{census}");
+
+    assert_eq!(read(&server, "census?zoneId=west"), json!({ "zoneId": "west", "census": null }));
+    let cluster = read(&server, "cluster");
+    assert_eq!(
+        (&cluster["zones"][0]["players"], &cluster["nodes"][0]["isThis"]),
+        (&json!(2), &json!(true))
+    );
+    assert_eq!(
+        cluster["zones"][1],
+        json!({ "zoneId": "west", "node": null, "tickId": null, "players": 0 })
+    );
+}
+
+#[test]
+fn a_census_shows_nothing_uncommitted() {
+    let (server, mut ada) = border_with("Ada");
+    let start = ada.me()["position"].clone();
+    tamper(
+        &server,
+        "CREATE TRIGGER full BEFORE INSERT ON ticks WHEN length(NEW.inputs) > 8
+                     BEGIN SELECT RAISE(FAIL, 'full'); END",
+    );
+    let payload = json!({ "action": "move", "data": { "position": { "x": 1.5, "y": 1.5 } } });
+    ada.send(json!({ "type": "intent", "payload": payload }));
+    eventually("the store to fail", || (server.get("/health").status == 503).then_some(()));
+    let position = || read(&server, "census")["census"]["players"][0]["position"].take();
+    assert_eq!(position(), start);
+    tamper(&server, "DROP TRIGGER full");
+    eventually("the walk", || (position() != start).then_some(()));
+}
+
+#[test]
+fn a_large_town_is_sampled() {
+    let world = crate::life_stream::HURRIED_TOWN.replace("population = 60", "population = 5000");
+    let (server, path) = (serve(&world), "replay?ticks=1");
+    let ada = BareClient::join(&server, "");
+    let census = &read(&server, "census")["census"];
+    assert!(census["entities"].as_u64() > Some(5000), "{}", census["entities"]);
+    for (markers, most) in
+        [(&census["markers"], 2001), (&read(&server, path)["frames"][0]["markers"], 310)]
+    {
+        assert!((most / 2..=most).contains(&list(markers).len()), "{}", list(markers).len());
+        assert!(list(markers).iter().any(|it| it["id"] == id(&ada)));
+    }
+}
+
+#[test]
+fn a_replay_shows_each_tick_as_the_player_saw_it() {
+    let (server, mut ada) = border_with("Ada");
+    let goal = json!({ "x": 2.5, "y": 2.5 });
+    ada.succeed("walk", "move", json!({ "position": goal }));
+    let mut seen = vec![];
+    while ada.me()["position"] != goal {
+        seen.push((ada.next("snapshot")["tickId"].take(), ada.me()["position"].clone()));
+    }
+    attack_nothing(&mut ada);
+    order(&server, "kick", json!({ "playerId": id(&ada) }));
+    wait_until_offline(&server, &id(&ada));
+
+    let replay = read(&server, &format!("replay?playerId={}", id(&ada)));
+    let (mut position, mut shown) = (Value::Null, vec![]);
+    for frame in list(&replay["frames"]) {
+        if let Some(marker) = list(&frame["markers"]).iter().find(|it| it["id"] == id(&ada)) {
+            position = marker["position"].clone();
+        } else if let Some(to) = frame["moves"].get(id(&ada)) {
+            position = json!({ "x": to[0], "y": to[1] });
+        } else if list(&frame["removed"]).contains(&id(&ada).into()) {
+            position = Value::Null;
+        }
+        shown.push((frame["tickId"].clone(), position.clone()));
+    }
+    assert!(seen.len() > 3 && shown.windows(seen.len()).any(|it| it == seen), "{seen:?} {shown:?}");
+    assert_eq!(position, Value::Null, "the character has left");
+    let intents: Vec<_> =
+        list(&replay["frames"]).iter().flat_map(|it| list(&it["intents"])).collect();
+    assert_eq!(
+        intents.iter().map(|it| it["reason"].clone()).collect::<Value>(),
+        json!([null, "invalid_target"])
+    );
+
+    let (tick, place) = &seen[1];
+    let window = read(&server, &format!("replay?fromTickId={tick}&ticks=2"));
+    let [first, _] = list(&window["frames"]) else { panic!("{window}") };
+    assert!(
+        list(&first["markers"])
+            .iter()
+            .any(|it| it["position"] == *place && first["tickId"] == *tick)
+    );
+    let tick_at =
+        |ms: u64| read(&server, &format!("replay?fromMs={ms}"))["frames"][0]["tickId"].take();
+    assert_eq!(tick_at(0), 1);
+    assert!(tick_at(u64::MAX).as_u64() >= replay["newestTickId"].as_u64());
+}
+
+#[test]
+fn a_time_finds_its_tick_across_a_stop() {
+    let (mut server, mut ada) = border_with("Ada");
+    ada.until(|_, it| (it["tickId"].as_u64() > Some(10)).then_some(()));
+    server.stop(Signal::TERM);
+    tamper(&server, "UPDATE checkpoints SET saved_at = saved_at - CASE tick WHEN 0 THEN 900 ELSE 600 END");
+    let last: u64 = query(&server, "SELECT max(tick) FROM checkpoints");
+    let ms: u64 = query(&server, "SELECT max(saved_at) * 1000 - 500 FROM checkpoints");
+    server.restart();
+    let replay = read(&server, &format!("replay?fromMs={ms}&ticks=1"));
+    assert_eq!((&replay["frames"][0]["tickId"], &replay["fromMs"]), (&json!(last - 5), &json!(ms)));
+
+    server.stop(Signal::TERM);
+    age_rules(&server);
+    server.restart();
+    assert_refused(ask(&server, "replay?fromTickId=2&ticks=3"), 409, "unverifiable", "these rules");
+}
+
+#[test]
+fn a_trace_agrees_with_the_command() {
+    let (server, ada) = border_with("Ada");
+    order(&server, "teleport", json!({ "playerId": id(&ada), "zoneId": "west" }));
+    let taken =
+        order(&server, "take", json!({ "playerId": id(&ada), "itemId": "gem", "quantity": 1 }));
+    let stack = ada.own["inventory"][0]["itemId"].as_str().unwrap();
+    let trace = read(&server, &format!("trace?subject={stack}"));
+    let expected = json!({
+        "zoneId": "west", "tickId": taken["tickId"], "good": "gem", "quantity": 1,
+        "from": { "holder": id(&ada), "stack": stack }, "to": null, "cause": "moderated",
+    });
+    assert_eq!(list(&trace["transfers"]).last(), Some(&expected));
+    let printed = succeeds(&server, &["trace", stack]);
+    assert_eq!(trace["total"], printed.lines().count());
+    assert_says(&printed, "(moderated)");
+    assert_eq!(read(&server, "trace?subject=player-1&itemId=gem"), trace);
+    assert_eq!(read(&server, "trace?subject=ore"), json!({ "transfers": [], "total": 0 }));
+}

@@ -1,0 +1,119 @@
+//! Kicks, bans and mutes.
+
+use super::*;
+use crate::storage::stored::{assert_says, tamper};
+
+#[test]
+fn a_ban_stops_the_open_socket_the_old_token_and_a_new_login_also_after_a_restart() {
+    let server = serve(BORDER);
+    let account = json!({ "username": "ada", "password": "correct horse battery" });
+    let registered = server.post("/api/register", &[], &account).json();
+    let mut ada = BareClient::join(
+        &server,
+        &format!("?token={}", registered["sessionToken"].as_str().unwrap()),
+    );
+    let (mut server, mut bob) = {
+        let bob = BareClient::join(&server, "");
+        (server, bob)
+    };
+
+    order(&server, "ban", json!({ "playerId": id(&ada), "seconds": 3600, "reason": "duping" }));
+    assert_eq!(dismissal(&mut ada), "banned: duping");
+    assert!(!is_muted(&mut bob), "others play on");
+    for _ in ["before a restart", "after it"] {
+        assert_says(&dismissal(&mut come_back(&server, &ada)), "duping");
+        assert_refused(server.post("/api/login", &[], &account), 403, "banned", "duping");
+        server.restart();
+    }
+    let found = &read(&server, &format!("players?search={}", id(&ada)))["players"][0];
+    assert_eq!(found["banReason"], "duping");
+
+    assert_eq!(
+        order(&server, "unban", json!({ "playerId": id(&ada) })),
+        json!({ "untilMs": null })
+    );
+    assert!(!is_muted(&mut come_back(&server, &ada)));
+}
+
+#[test]
+fn bans_and_mutes_run_out() {
+    let (server, mut ada) = border_with("Ada");
+    order(&server, "mute", json!({ "playerId": id(&ada), "seconds": 1 }));
+    order(&server, "ban", json!({ "playerId": id(&ada), "seconds": 1 }));
+    assert_eq!(dismissal(&mut ada), "banned");
+    let found = eventually("the ban to end", || {
+        Some(read(&server, "players")["players"][0].take())
+            .filter(|it| it["bannedUntilMs"].is_null())
+    });
+    assert_eq!([&found["mutedUntilMs"], &found["banReason"]], [&Value::Null; 2]);
+    assert!(!is_muted(&mut come_back(&server, &ada)));
+}
+
+#[test]
+fn a_kick_tells_why_and_lets_the_player_come_back() {
+    let (server, mut ada) = border_with("Ada");
+    let reason = "é".repeat(500);
+    order(&server, "kick", json!({ "playerId": id(&ada), "reason": reason }));
+    assert_eq!(dismissal(&mut ada), format!("kicked: {}", "é".repeat(57)), "a frame has 123 bytes");
+    wait_until_offline(&server, &id(&ada));
+    assert_refused(
+        attempt(&server, "kick", json!({ "playerId": id(&ada) })),
+        409,
+        "offline",
+        "offline",
+    );
+    come_back(&server, &ada).next("snapshot");
+}
+
+#[test]
+fn the_longest_reason_still_closes_a_banned_login_properly() {
+    let (server, mut ada) = border_with("Ada");
+    order(&server, "ban", json!({ "playerId": id(&ada), "reason": "é".repeat(500) }));
+    assert_says(&dismissal(&mut ada), "éé");
+    assert_says(&dismissal(&mut come_back(&server, &ada)), "éé");
+}
+
+#[test]
+fn a_mute_outlasts_a_portal_a_login_and_a_restart_until_it_is_lifted() {
+    let (mut server, mut ada) = border_with("Ada");
+    let player = json!({ "playerId": id(&ada) });
+    assert!(!is_muted(&mut ada));
+    order(&server, "mute", player.clone());
+    assert!(is_muted(&mut ada));
+    order(&server, "teleport", json!({ "playerId": id(&ada), "zoneId": "west" }));
+    wait_for_zone(&mut ada, "west");
+    assert!(is_muted(&mut ada));
+
+    server.restart();
+    // It speaks before it has even been welcomed.
+    let mut again = come_back(&server, &ada);
+    assert!(is_muted(&mut again));
+    order(&server, "unban", player.clone());
+    assert!(is_muted(&mut again), "a ban is another matter");
+    order(&server, "unmute", player);
+    assert!(!is_muted(&mut again));
+}
+
+#[test]
+fn a_sanction_that_no_zone_heard_of_holds_from_the_next_portal() {
+    let (server, mut ada) = border_with("Ada");
+    let mut bob = BareClient::join(&server, "");
+    tamper(&server, "INSERT INTO sanctions VALUES (1, 1 << 47, 'unheard', 0), (2, 0, '', 1 << 47)");
+    for (player, zone) in [(&ada, "west"), (&bob, "west")] {
+        order(&server, "teleport", json!({ "playerId": id(player), "zoneId": zone }));
+    }
+    assert_eq!(dismissal(&mut ada), "banned: unheard");
+    eventually("the mute", || is_muted(&mut bob).then_some(()));
+}
+
+#[test]
+fn an_announcement_reaches_every_zone() {
+    let (server, mut ada) = border_with("Ada");
+    let mut bob = BareClient::join(&server, "");
+    order(&server, "teleport", json!({ "playerId": id(&bob), "zoneId": "west" }));
+    wait_for_zone(&mut bob, "west");
+    order(&server, "announce", json!({ "message": "<b>Restart</b> at noon" }));
+    for player in [&mut ada, &mut bob] {
+        assert_eq!(player.event("announcement"), json!({ "message": "<b>Restart</b> at noon" }));
+    }
+}
