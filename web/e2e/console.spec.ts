@@ -34,7 +34,7 @@ async function carryOut(page: Page, action: string, fields: Record<string, strin
 }
 
 const shownAt = (page: Page, id: string) =>
-  page.evaluate((it) => window.truetickConsole.markers.find(({ id }) => id === it)?.position, id);
+  page.evaluate((it) => window.truetickConsole?.markers.find(({ id }) => id === it)?.position, id);
 
 test("a moderator bans a player, whose name stays text", async ({ page, context, server }) => {
   const player = await enter(await context.newPage(), server.url, { name: HOSTILE });
@@ -49,7 +49,7 @@ test("a moderator bans a player, whose name stays text", async ({ page, context,
 
   await press(page, "Audit log");
   const entry = page.locator("#entries article");
-  await expect(entry).toContainText(`ban ${HOSTILE} (player-1)doneseconds 600“<i>duping</i>”`);
+  await expect(entry).toContainText(`ban ${HOSTILE} (player-1)donefor 10 minutes“<i>duping</i>”`);
   await expect(entry).toContainText("by <b>Mo</b> from 127.0.0.1");
   await expect(page.locator("img, i, small b")).toHaveCount(0);
 
@@ -153,7 +153,7 @@ test.describe(() => {
     await press(page, "Server");
     server.edit({ "content/extra.toml": () => "[items.stone]\nvalue = '<b>'" });
     await press(page, "Reload the folder");
-    await expect(page.locator("#reloaded")).toContainText(/extra\.toml:2.*value = '<b>'/s);
+    await expect(page.locator("#reloaded")).toContainText(/extra\.toml:2.*cannot be `'<b>'`/);
     server.edit({ "content/extra.toml": () => "[items.stone]\nvalue = 1" });
     await press(page, "Reload the folder");
     await expect(page.locator("#reloaded")).toContainText("Patched in tick");

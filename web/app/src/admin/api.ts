@@ -41,13 +41,22 @@ export interface Cluster {
   zones: { zoneId: string; node: string | null; tickId: number | null; players: number }[];
 }
 
+export interface Details {
+  seconds?: number;
+  itemId?: string;
+  quantity?: number;
+  zoneId?: string;
+  position?: Position;
+  message?: string;
+}
+
 export interface AuditEntry {
   number: number;
   atMs: number;
   action: string;
   playerId: string | null;
   name: string | null;
-  details: Record<string, unknown>;
+  details: Details;
   reason: string | null;
   moderator: string | null;
   address: string | null;

@@ -78,8 +78,7 @@ export class Console {
     const zones = cluster.zones.map(({ zoneId }) => zoneId);
     this.world = { content, zones };
     setText(byId("world-name"), content.name);
-    const kinds = Object.keys(content.items).map((id) => (id === content.currency ? "gold" : id));
-    fill(byId("items"), ...kinds.map((id) => new Option(id)));
+    fill(byId("items"), ...Object.keys(content.items).map((id) => new Option(id)));
     fill(this.zoneChoice, ...zones.map((id) => new Option(id, id, false, id === this.zone)));
     this.setZone(this.zoneChoice.value);
     this.loadGround();

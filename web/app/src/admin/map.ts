@@ -19,7 +19,7 @@ const COLOURS: Record<string, string> = {
 /** With more cells in view than this, the terrain's cache of tiles would not hold them. */
 const MAX_TILED_CELLS = 6_000;
 const MAX_OVERVIEW_PIXELS = 512;
-const MAX_NAMES = 60;
+const NAME = { width: 50, height: 14 };
 const PICK_PIXELS = 14;
 const CLOSE_UP_SCALE = 20;
 
@@ -135,14 +135,15 @@ export class ZoneView {
   private drawMarkers(): void {
     const { pen, lens } = this;
     const rank = ({ id, kind }: Marker) => Number(kind === "player") + Number(id === this.selected);
+    const radiusOf = ({ kind }: Marker) =>
+      clamp(lens.scale * 0.25, 1.5, 7) + (kind === "player" ? 2.5 : 0);
     const shown = this.markers
       .map((marker) => ({ marker, ...lens.toScreen(marker.position) }))
       .filter((point) => lens.shows(point, 1))
       .sort((a, b) => rank(a.marker) - rank(b.marker));
-    const hasRoomForNames = shown.filter(({ marker }) => rank(marker) > 0).length <= MAX_NAMES;
     for (const { marker, x, y } of shown) {
       const isSelected = marker.id === this.selected;
-      const radius = clamp(lens.scale * 0.25, 1.5, 7) + (marker.kind === "player" ? 2.5 : 0);
+      const radius = radiusOf(marker);
       pen.globalAlpha = ["dead", "away", "depleted"].includes(marker.state ?? "") ? 0.5 : 1;
       if (isSelected) disc(pen, x, y, radius + 3.5, "#ffffff");
       disc(pen, x, y, radius + 1, "#17131f");
@@ -154,9 +155,20 @@ export class ZoneView {
         pen.fillStyle = "#8fe38a";
         pen.fillRect(x - 10, y + radius + 6, marker.health / 5, 3);
       }
-      if (isSelected || (marker.kind === "player" && hasRoomForNames)) {
-        label(pen, marker.name, x, y - radius - 7, isSelected ? "#ffd84d" : "#ffffff");
-      }
+    }
+    // The selected one comes first, and a name that would cover another is left out.
+    const named: Position[] = [];
+    for (const { marker, x, y } of shown.filter((it) => rank(it.marker) > 0).reverse()) {
+      if (named.some((it) => Math.abs(it.x - x) < NAME.width && Math.abs(it.y - y) < NAME.height))
+        continue;
+      named.push({ x, y });
+      label(
+        pen,
+        marker.name,
+        x,
+        y - radiusOf(marker) - 7,
+        marker.id === this.selected ? "#ffd84d" : "#ffffff",
+      );
     }
   }
 }

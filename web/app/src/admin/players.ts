@@ -89,6 +89,7 @@ export class Players {
       element("dt", "", spaced(code)),
       element("dd", "", `${times}`),
     ]);
+    byId("refusals-title").hidden = cells.length === 0;
     fill(byId("player-refusals"), ...cells);
     this.drawCard(JSON.stringify(this.player));
   }

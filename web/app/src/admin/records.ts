@@ -2,7 +2,7 @@
 import { button, byId, element, fill, setText } from "../dom.js";
 import { type AuditEntry, type Place, read, type Transfer } from "./api.js";
 import { complain, messageOf, newestOnly } from "./asking.js";
-import { count, dateText, flatText, nameOf, spaced } from "./words.js";
+import { count, dateText, detailsText, nameOf, spaced } from "./words.js";
 
 const PAGE = 50;
 const TONES = { done: "good", refused: "bad", unknown: "bad" };
@@ -11,7 +11,11 @@ function entryRow(entry: AuditEntry): HTMLElement {
   const { atMs, action, playerId, name, details, reason, moderator, address, outcome } = entry;
   const whom = name === null ? [] : [" ", nameOf(name), ` (${playerId})`];
   const origin = [dateText(atMs), moderator && `by ${moderator}`, address && `from ${address}`];
-  const lines = [flatText(details), reason && `“${reason}”`, entry.answer?.message?.split("\n")[0]];
+  const lines = [
+    detailsText(details),
+    reason && `“${reason}”`,
+    entry.answer?.message?.split("\n")[0],
+  ];
   return element(
     "article",
     "entry",

@@ -1,4 +1,5 @@
 import { element } from "../dom.js";
+import type { Details } from "./api.js";
 
 export const spaced = (code: string): string => code.replaceAll("_", " ");
 
@@ -14,11 +15,26 @@ export const untilText = (ms: number): string =>
 /** Isolated, so that a name cannot turn the text around it from right to left. */
 export const nameOf = (name: string): HTMLElement => element("bdi", "", name);
 
-/** The names and values in any JSON, as a line. */
-export function flatText(value: unknown): string {
-  if (typeof value !== "object" || value === null) return String(value);
-  const fields = Object.entries(value).filter(([, it]) => it !== null);
-  return fields.map(([name, it]) => `${name} ${flatText(it)}`).join(", ");
+const UNITS = { day: 86_400, hour: 3_600, minute: 60, second: 1 };
+
+export function detailsText({
+  seconds,
+  itemId,
+  quantity,
+  zoneId,
+  position,
+  message,
+}: Details): string {
+  const [unit = "", size = 1] =
+    Object.entries(UNITS).find(([, it]) => (seconds ?? 0) % it === 0) ?? [];
+  const parts = [
+    seconds && `for ${count(seconds / size, unit)}`,
+    itemId && `${quantity} ${itemId}`,
+    zoneId && `to ${zoneId}`,
+    position && `at ${position.x}, ${position.y}`,
+    message,
+  ];
+  return parts.filter(Boolean).join(" ");
 }
 
 /** The rules' own form of an action, whose positions are in hundredths. */

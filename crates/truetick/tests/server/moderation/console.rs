@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::harness::Signal;
-use crate::storage::stored::{age_rules, assert_says, query, succeeds, tamper};
+use crate::storage::stored::{age_rules, assert_says, location, query, succeeds, tamper};
+use truetick_store::{Database, Subject, trace_newest};
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
@@ -129,7 +130,10 @@ fn a_time_finds_its_tick_across_a_stop() {
     let (mut server, mut ada) = border_with("Ada");
     ada.until(|_, it| (it["tickId"].as_u64() > Some(10)).then_some(()));
     server.stop(Signal::TERM);
-    tamper(&server, "UPDATE checkpoints SET saved_at = saved_at - CASE tick WHEN 0 THEN 900 ELSE 600 END");
+    tamper(
+        &server,
+        "UPDATE checkpoints SET saved_at = saved_at - CASE tick WHEN 0 THEN 900 ELSE 600 END",
+    );
     let last: u64 = query(&server, "SELECT max(tick) FROM checkpoints");
     let ms: u64 = query(&server, "SELECT max(saved_at) * 1000 - 500 FROM checkpoints");
     server.restart();
@@ -160,4 +164,11 @@ fn a_trace_agrees_with_the_command() {
     assert_says(&printed, "(moderated)");
     assert_eq!(read(&server, "trace?subject=player-1&itemId=gem"), trace);
     assert_eq!(read(&server, "trace?subject=ore"), json!({ "transfers": [], "total": 0 }));
+
+    let mut store = Database::read(&location(&server)).unwrap();
+    let (newest, total) = trace_newest(&mut store, &Subject::Kind("gem".into()), 1).unwrap();
+    assert_eq!(
+        (newest.len(), newest[0].zone.as_str(), json!(total)),
+        (1, "west", trace["total"].clone())
+    );
 }

@@ -107,7 +107,10 @@ fn traced(Entry { zone, tick, transfer }: &Entry) -> TracedTransfer {
 
 pub(super) async fn trace(app: Arc<App>, query: TraceQuery) -> Result<Trace, Failure> {
     ensure_plain("subject", &query.subject)?;
-    let subject = Subject::parse(&query.subject, query.item_id.as_deref())
+    // The ledger calls the currency gold.
+    let currency = app.content().rules.currency.to_string();
+    let subject = if query.subject == currency { "gold" } else { &query.subject };
+    let subject = Subject::parse(subject, query.item_id.as_deref().filter(|id| *id != currency))
         .map_err(|_| Failure::bad_request("itemId goes with a character, such as player-3"))?;
     on_snapshot(&app, move |store| {
         let (entries, total) =
