@@ -5,24 +5,18 @@ use crate::storage::stored::{assert_says, tamper};
 
 #[test]
 fn a_ban_stops_the_open_socket_the_old_token_and_a_new_login_also_after_a_restart() {
-    let server = serve(BORDER);
+    let mut server = serve(BORDER);
     let account = json!({ "username": "ada", "password": "correct horse battery" });
-    let registered = server.post("/api/register", &[], &account).json();
-    let mut ada = BareClient::join(
-        &server,
-        &format!("?token={}", registered["sessionToken"].as_str().unwrap()),
-    );
-    let (mut server, mut bob) = {
-        let bob = BareClient::join(&server, "");
-        (server, bob)
-    };
+    let registered = server.post("/api/accounts/register", &[], &account).json();
+    let query = format!("?token={}", registered["token"].as_str().unwrap());
+    let (mut ada, mut bob) = (BareClient::join(&server, &query), BareClient::join(&server, ""));
 
     order(&server, "ban", json!({ "playerId": id(&ada), "seconds": 3600, "reason": "duping" }));
     assert_eq!(dismissal(&mut ada), "banned: duping");
     assert!(!is_muted(&mut bob), "others play on");
     for _ in ["before a restart", "after it"] {
         assert_says(&dismissal(&mut come_back(&server, &ada)), "duping");
-        assert_refused(server.post("/api/login", &[], &account), 403, "banned", "duping");
+        assert_refused(server.post("/api/accounts/login", &[], &account), 403, "banned", "duping");
         server.restart();
     }
     let found = &read(&server, &format!("players?search={}", id(&ada)))["players"][0];
@@ -99,8 +93,8 @@ fn a_sanction_that_no_zone_heard_of_holds_from_the_next_portal() {
     let (server, mut ada) = border_with("Ada");
     let mut bob = BareClient::join(&server, "");
     tamper(&server, "INSERT INTO sanctions VALUES (1, 1 << 47, 'unheard', 0), (2, 0, '', 1 << 47)");
-    for (player, zone) in [(&ada, "west"), (&bob, "west")] {
-        order(&server, "teleport", json!({ "playerId": id(player), "zoneId": zone }));
+    for player in [&ada, &bob] {
+        order(&server, "teleport", json!({ "playerId": id(player), "zoneId": "west" }));
     }
     assert_eq!(dismissal(&mut ada), "banned: unheard");
     eventually("the mute", || is_muted(&mut bob).then_some(()));
