@@ -1,7 +1,7 @@
 //! What the console is fed: the census, traces and replays.
 
 use super::*;
-use crate::harness::Signal;
+use crate::harness::{FIELD, Signal};
 use crate::storage::stored::{age_rules, assert_says, location, query, succeeds, tamper};
 use truetick_store::{Database, Subject, trace_newest};
 
@@ -171,4 +171,17 @@ fn a_trace_agrees_with_the_command() {
         (newest.len(), newest[0].zone.as_str(), json!(total)),
         (1, "west", trace["total"].clone())
     );
+}
+
+#[test]
+fn a_replay_ends_early_when_it_grows_too_large() {
+    let name = "n".repeat(9_000);
+    let crowd =
+        "spawns = [{ creature = 'post', count = 1000, x = 2, y = 2, width = 60, height = 60 }]";
+    let server = serve(&format!("{FIELD}{crowd}\n[creatures.post]\nname = '{name}'"));
+    eventually("ticks", || {
+        (server.get("/health").json()["tickId"].as_u64() > Some(5)).then_some(())
+    });
+    let replay = read(&server, "replay?fromTickId=1&ticks=5");
+    assert_eq!((&replay["isCut"], list(&replay["frames"]).len()), (&json!(true), 1));
 }
