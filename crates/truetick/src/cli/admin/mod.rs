@@ -181,6 +181,7 @@ fn call(args: &Args) -> anyhow::Result<Value> {
     if !base.starts_with("http://") && !base.starts_with("https://") {
         bail!("--url must begin with http:// or https://");
     }
+    #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build();
     let config = ureq::Agent::config_builder().tls_config(tls).timeout_global(Some(PATIENCE));

@@ -174,14 +174,22 @@ fn a_trace_agrees_with_the_command() {
 }
 
 #[test]
-fn a_replay_ends_early_when_it_grows_too_large() {
-    let name = "n".repeat(9_000);
-    let crowd =
-        "spawns = [{ creature = 'post', count = 1000, x = 2, y = 2, width = 60, height = 60 }]";
-    let server = serve(&format!("{FIELD}{crowd}\n[creatures.post]\nname = '{name}'"));
-    eventually("ticks", || {
-        (server.get("/health").json()["tickId"].as_u64() > Some(5)).then_some(())
+fn a_replay_follows_patches_and_ends_early_when_it_grows_too_large() {
+    let world = |letter: &str| {
+        let crowd = "spawns = [{ creature = 'post', count = 10000 }]";
+        format!("{FIELD}{crowd}\n[creatures.post]\nname = '{}'", letter.repeat(64))
+    };
+    let server = serve(&world("𝐀"));
+    // Each renames them all, which takes over 3 MB.
+    let [_, last] = ["𝐁", "𝐂"].map(|letter| {
+        server.write_world_file("world.toml", world(letter));
+        order(&server, "reload", json!({}))["tickId"].as_u64()
     });
-    let replay = read(&server, "replay?fromTickId=1&ticks=5");
-    assert_eq!((&replay["isCut"], list(&replay["frames"]).len()), (&json!(true), 1));
+    eventually("a later tick", || {
+        (server.get("/health").json()["tickId"].as_u64() > last).then_some(())
+    });
+    let replay = read(&server, "replay");
+    let frame = list(&replay["frames"]).last().unwrap();
+    assert_eq!((&replay["isCut"], frame["tickId"].as_u64()), (&json!(true), last));
+    assert_eq!(frame["markers"][9_999]["name"], "𝐂".repeat(64));
 }
