@@ -65,13 +65,14 @@ export async function standStill(page: Page): Promise<void> {
   );
 }
 
-/** Where on the screen the nearest living thing of this template is. */
+/** Where on the screen the nearest living thing of this template, kind or id is. */
 export async function findOnScreen(page: Page, templateId: string) {
   const found = await page.waitForFunction((wanted) => {
     const { game, toScreen } = window.truetick;
     const here = game.player.position;
     const [nearest] = [...game.entities.values()]
-      .filter((it) => it.templateId === wanted && it.state !== "dead" && it.state !== "depleted")
+      .filter((it) => [it.templateId, it.kind, it.id].includes(wanted))
+      .filter((it) => it.state !== "dead" && it.state !== "depleted")
       .map((it) => game.positionOf(it))
       .map(({ x, y }) => ({ x, y: y - 0.5, gap: Math.hypot(x - here.x, y - here.y) }))
       .sort((a, b) => a.gap - b.gap);

@@ -24,6 +24,9 @@ export const ADMIN_TOKEN = "a-token-for-the-web-tests";
 /** A small world with scripts. */
 export const POND = join(ROOT, "web/harness/pond");
 
+/** Two small zones, with portals between them. */
+export const HATCH = join(ROOT, "web/harness/hatch");
+
 /** By path in the world folder. A new file's text is empty, and null deletes. */
 type Edits = Record<string, ((text: string) => string | Buffer) | null>;
 
@@ -55,6 +58,16 @@ export class Server {
     const response = await fetch(`${this.url}/api/admin/reload`, { method: "POST", headers });
     if (!response.ok) throw new Error(`the patch was refused: ${await response.text()}`);
     return (await response.json()).contentHash;
+  }
+
+  /** Does what a moderator would, such as `ban`. */
+  async admin(action: string, order: object): Promise<void> {
+    const response = await fetch(`${this.url}/api/admin/${action}`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${ADMIN_TOKEN}`, "Content-Type": "application/json" },
+      body: JSON.stringify(order),
+    });
+    if (!response.ok) throw new Error(`${action} was refused: ${await response.text()}`);
   }
 
   edit(edits: Edits): void {

@@ -27,7 +27,7 @@ const WEB = fileURLToPath(new URL("..", import.meta.url));
 const OUTPUT = `${WEB}sdk/src/protocol.ts`;
 
 /** The schema lets every optional field be null, but only these types are ever sent with one. */
-const SENT_WITH_NULLS = new Set(["EntityPatch", "Summary"]);
+const SENT_WITH_NULLS = new Set(["EntityPatch", "OwnPatch", "Summary"]);
 /** These Rust names would hide a DOM type, or say too little outside their crate. */
 const RENAMED: Record<string, string> = { Event: "GameEvent", Inventory: "InventoryAction" };
 

@@ -116,6 +116,7 @@ export interface Region {
 }
 
 export interface ZoneMap {
+  zoneId: string;
   width: number;
   height: number;
   tileWidth: number;
@@ -126,7 +127,7 @@ export interface ZoneMap {
   regions: Region[];
 }
 
-type MapJson = Omit<ZoneMap, "layers" | "walls"> & {
+type MapJson = Omit<ZoneMap, "zoneId" | "layers" | "walls"> & {
   layers: (Omit<TileLayer, "tiles"> & { data: string })[];
   walls: string;
 };
@@ -160,6 +161,7 @@ export async function fetchMap(server: string | URL, zoneId: string): Promise<Zo
   const map = await fetchJson<MapJson>(server, `/api/maps/${encodeURIComponent(zoneId)}`);
   return {
     ...map,
+    zoneId,
     // Every platform that runs JavaScript is little-endian, as the tile ids are.
     layers: map.layers.map(({ data, ...layer }) => ({
       ...layer,

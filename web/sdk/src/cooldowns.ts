@@ -27,6 +27,11 @@ export class Cooldowns {
     }
   }
 
+  /** A portal's first snapshot may carry refusals that count in the old zone's ticks. */
+  forgetRefusals(): void {
+    this.refusedUntilTicks.clear();
+  }
+
   sync(tick: number, readyTicks: Record<string, number>, nowMs: number): void {
     // Ticks belong to a zone, so after a jump the old ones may mean nothing.
     if (tick !== this.tick + 1) this.refusedUntilTicks.clear();

@@ -43,6 +43,8 @@ interface SessionEvents {
   catchup: [summary: Summary];
   /** The view was wrong, and a fresh snapshot has been asked for. */
   desync: [tickId: number];
+  /** The player is in another zone, whose `leave` and `enter` follow. Its map comes with `world`. */
+  zone: [zoneId: string, before: string];
   /** `content` and `map` were replaced: the world was patched, or the player is in another zone. */
   world: [];
   /** The server refused a message that was no intent, such as a chat message. */
@@ -68,6 +70,10 @@ const SERVER_EVENTS: Record<keyof ServerEvents, true> = {
   quest_started: true,
   quest_progress: true,
   quest_completed: true,
+  trade_ended: true,
+  society: true,
+  social_done: true,
+  announcement: true,
 };
 
 export const isServerEvent = (name: string): boolean => Object.hasOwn(SERVER_EVENTS, name);

@@ -1,7 +1,16 @@
 import type { Outcome } from "./intents.js";
 import { findWebSocket } from "./link.js";
-import type { Deal, InteractionType, InventoryAction, Position, SubAction } from "./protocol.js";
+import type {
+  Deal,
+  GroupKind,
+  InteractionType,
+  InventoryAction,
+  Position,
+  SubAction,
+  TradeLine,
+} from "./protocol.js";
 import { type ConnectOptions, Session } from "./session.js";
+import type { Answer } from "./ties.js";
 import { toHundredths, toUnits, UNIT } from "./walk.js";
 
 /** Numbers are whole, and an entity is given by its id. */
@@ -96,5 +105,75 @@ export class Game extends Session {
     options: Pick<InventoryAction, "targetSlot" | "quantity"> = {},
   ): Promise<Outcome> {
     return this.act({ action: "inventory", data: { subAction, itemId, ...options } });
+  }
+
+  /** Asks a player nearby. `self.tradeInvitations` and `self.trade` say how trades stand. */
+  inviteToTrade(targetId: string): Promise<Outcome> {
+    return this.act({ action: "trade", data: { subAction: "invite", targetId } });
+  }
+
+  acceptTrade(targetId: string): Promise<Outcome> {
+    return this.act({ action: "trade", data: { subAction: "accept", targetId } });
+  }
+
+  declineTrade(targetId: string): Promise<Outcome> {
+    return this.act({ action: "trade", data: { subAction: "decline", targetId } });
+  }
+
+  /** Replaces the whole offer. */
+  offerInTrade(items: TradeLine[], gold = 0): Promise<Outcome> {
+    return this.act({ action: "trade", data: { subAction: "offer", items, gold } });
+  }
+
+  /** Give the revision that the player looked at: the server refuses if anything changed since. */
+  confirmTrade(revision: number): Promise<Outcome> {
+    return this.act({ action: "trade", data: { subAction: "confirm", revision } });
+  }
+
+  cancelTrade(): Promise<Outcome> {
+    return this.act({ action: "trade", data: { subAction: "cancel" } });
+  }
+
+  createGuild(name: string): Promise<Answer> {
+    return this.social({ group: "guild", operation: "create", name });
+  }
+
+  /** By id, or by a name that only one player online has. */
+  invite(group: GroupKind, player: string): Promise<Answer> {
+    return this.social({ group, operation: "invite", player });
+  }
+
+  /** Joins the player who asked. */
+  accept(group: GroupKind, playerId: string): Promise<Answer> {
+    return this.social({ group, operation: "accept", player: playerId });
+  }
+
+  decline(group: GroupKind, playerId: string): Promise<Answer> {
+    return this.social({ group, operation: "decline", player: playerId });
+  }
+
+  kick(group: GroupKind, playerId: string): Promise<Answer> {
+    return this.social({ group, operation: "kick", player: playerId });
+  }
+
+  passLead(group: GroupKind, playerId: string): Promise<Answer> {
+    return this.social({ group, operation: "lead", player: playerId });
+  }
+
+  /** Makes a member of the guild an officer. */
+  promote(playerId: string): Promise<Answer> {
+    return this.social({ group: "guild", operation: "promote", player: playerId });
+  }
+
+  demote(playerId: string): Promise<Answer> {
+    return this.social({ group: "guild", operation: "demote", player: playerId });
+  }
+
+  leave(group: GroupKind): Promise<Answer> {
+    return this.social({ group, operation: "leave" });
+  }
+
+  disband(group: GroupKind): Promise<Answer> {
+    return this.social({ group, operation: "disband" });
   }
 }

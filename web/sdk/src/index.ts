@@ -20,5 +20,6 @@ export { type Town, type TownEvents, type WatchOptions, watchTown } from "./life
 export { ConnectionError, type ReconnectOptions, type Status } from "./link.js";
 export type { NetworkStats } from "./meter.js";
 export type * from "./protocol.js";
-export type { ConnectOptions } from "./session.js";
+export type { Channel, ConnectOptions } from "./session.js";
+export type { Answer } from "./ties.js";
 export { Walls } from "./walls.js";

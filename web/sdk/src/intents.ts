@@ -10,7 +10,7 @@ export interface PendingIntent {
   id: string;
   action: Action;
   /** Where it was meant, so that it fails rather than runs in another zone. */
-  zoneId: string;
+  zoneId: string | undefined;
   resolve(outcome: Outcome): void;
 }
 
@@ -26,7 +26,7 @@ export class Intents {
     return this.pending.size >= MAX_PENDING;
   }
 
-  add(action: Action, zoneId: string): [PendingIntent, Promise<Outcome>] {
+  add(action: Action, zoneId: string | undefined): [PendingIntent, Promise<Outcome>] {
     const id = (++this.count).toString(36);
     const intent: PendingIntent = { id, action, zoneId, resolve: () => {} };
     const outcome = new Promise<Outcome>((resolve) => {

@@ -21,7 +21,8 @@ export class ConnectionError extends Error {
   constructor(
     /** The WebSocket close code. */
     readonly code: number,
-    reason: string,
+    /** The server's own words, such as why a player is banned. It may be empty. */
+    readonly reason: string,
   ) {
     super(`${CLOSE_MEANINGS[code] ?? (reason || "the connection was lost")} (${code})`);
   }

@@ -25,6 +25,10 @@ export type Action =
   | {
       action: "custom";
       data: Custom;
+    }
+  | {
+      action: "trade";
+      data: Trade;
     };
 
 /** A blow at one target. */
@@ -39,10 +43,13 @@ export type Attack = {
 
 /** Something said. */
 export type Chat = {
-  /** `local`, the default, reaches those who see the speaker. */
+  /** `local`, the default, reaches those who see the speaker. The others are `global`, `party`,
+   * `guild` and `whisper`. */
   channel?: string;
   /** At most 500 characters. */
   message: string;
+  /** With `whisper`: a player's id, or a name that only one player online has. */
+  to?: string;
 };
 
 /** Anything that a client may send. */
@@ -54,6 +61,13 @@ export type ClientMessage =
       /** The words and their channel. */
       payload: Chat;
       type: "chat";
+    }
+  | {
+      /** Comes back in the event `social_done`, or in the error. */
+      clientIntentId?: string;
+      /** What is asked. */
+      payload: Social;
+      type: "social";
     }
   | {
       /** Comes back in the `pong`. */
@@ -134,6 +148,8 @@ export type DeltaPayload = {
 
 /** A player, an npc or an object. */
 export type Entity = {
+  /** Of portals: the zone that it leads to. */
+  destination?: string;
   /** Whole degrees, 0 along +x and 90 along +y. */
   direction: number;
   /** The ids of its buffs and debuffs, when it has any. */
@@ -146,13 +162,15 @@ export type Entity = {
   guid?: string;
   /** 0 while dead. */
   health?: number;
+  /** Of portals: likewise along y. */
+  height?: number;
   /** Never reused within a zone. */
   id: string;
   /** Of npcs and objects: the `interactionType`s that it answers. */
   interactions?: string[];
   /** Of loot: what lies there. */
   items?: ItemAmount[];
-  /** `player`; `monster`, `dummy` or `townsfolk`; `loot` or `resource`. */
+  /** `player`; `monster`, `dummy` or `townsfolk`; `loot`, `resource` or `portal`. */
   kind: string;
   /** From 1. */
   level?: number;
@@ -176,10 +194,14 @@ export type Entity = {
   status?: string;
   /** The creature or resource in the world's content. */
   templateId?: string;
+  /** Of portals: how many tiles it covers along x, with `position` in the middle. */
+  width?: number;
 };
 
 /** What changed of an entity. For one that enters the view, everything. */
 export type EntityPatch = {
+  /** Of portals: the zone that it leads to. */
+  destination?: string | null;
   /** Whole degrees. */
   direction?: number | null;
   /** The ids of its buffs and debuffs, when it has any. */
@@ -192,13 +214,15 @@ export type EntityPatch = {
   guid?: string | null;
   /** 0 while dead. */
   health?: number | null;
+  /** Of portals: likewise along y. */
+  height?: number | null;
   /** Present exactly when the entity enters the view. */
   id?: string | null;
   /** Of npcs and objects: the `interactionType`s that it answers. */
   interactions?: string[] | null;
   /** Of loot: what lies there. */
   items?: ItemAmount[] | null;
-  /** `player`; `monster`, `dummy` or `townsfolk`; `loot` or `resource`. */
+  /** `player`; `monster`, `dummy` or `townsfolk`; `loot`, `resource` or `portal`. */
   kind?: string | null;
   /** From 1. */
   level?: number | null;
@@ -222,10 +246,19 @@ export type EntityPatch = {
   status?: string | null;
   /** The creature or resource in the world's content. */
   templateId?: string | null;
+  /** Of portals: how many tiles it covers along x, with `position` in the middle. */
+  width?: number | null;
 };
 
 /** The kinds of [`Fault`]. */
-export type ErrorCode = "malformed" | "unknown_type" | "rate_limited" | "queue_full";
+export type ErrorCode =
+  | "malformed"
+  | "unknown_type"
+  | "rate_limited"
+  | "queue_full"
+  | "muted"
+  | "interrupted"
+  | "refused";
 
 /** An event's payload. `docs/protocol.md` describes each field. */
 export type GameEvent =
@@ -286,6 +319,7 @@ export type GameEvent =
         message: string;
         name: string;
         playerId: string;
+        to?: Listener;
       };
       eventType: "chat";
     }
@@ -338,16 +372,41 @@ export type GameEvent =
         questId: string;
       };
       eventType: "quest_completed";
+    }
+  | {
+      data: {
+        partnerId: string;
+        reason: string;
+      };
+      eventType: "trade_ended";
+    }
+  | {
+      data: Society;
+      eventType: "society";
+    }
+  | {
+      data: {
+        clientIntentId: string;
+      };
+      eventType: "social_done";
+    }
+  | {
+      data: {
+        message: string;
+      };
+      eventType: "announcement";
     };
 
 /** Why a message never reached a tick. */
 export type Fault = {
-  /** When the message was an intent with a readable id. */
+  /** When the message was an intent or a `social` request with a readable id. */
   clientIntentId?: string;
   /** For programs. */
   code: ErrorCode;
   /** For people. */
   message: string;
+  /** With `refused`: a stable code for why. */
+  reason?: string;
 };
 
 /** Everything in view. */
@@ -365,6 +424,9 @@ export type FullPayload = {
   /** Time, weather and place. */
   world: Surroundings;
 };
+
+/** A player is in one of each at most. */
+export type GroupKind = "party" | "guild";
 
 export type Hash = string;
 
@@ -426,12 +488,44 @@ export type InventoryStack = {
   templateId: string;
 };
 
+/** Another player's wish that the viewer join. */
+export type Invitation = {
+  /** From when this was sent. Nothing more is sent when it lapses. */
+  expiresInMs: number;
+  /** What to join. */
+  group: GroupKind;
+  /** Of an invitation to a guild. */
+  guildName?: string;
+  /** That player's name. */
+  name: string;
+  /** Who asks. */
+  playerId: string;
+};
+
 /** Some of an item. Gold is so many of the world's currency. */
 export type ItemAmount = {
   /** The item's template. */
   id: string;
   /** How many. */
   quantity: number;
+};
+
+/** Whom a whisper is for. */
+export type Listener = {
+  /** Its name. */
+  name: string;
+  /** The character. */
+  playerId: string;
+};
+
+/** One of a party or a guild, online or not. */
+export type Member = {
+  /** Its name. */
+  name: string;
+  /** The character. */
+  playerId: string;
+  /** What it may do. */
+  rank: Rank;
 };
 
 /** The server walks the character straight toward a position, sliding along walls. */
@@ -451,6 +545,45 @@ export type ObjectiveProgress = {
   /** What meets it. */
   target: number;
 };
+
+/** A stack on offer, or a part of one. */
+export type OfferedStack = {
+  /** The stack's own id. */
+  itemId: string;
+  /** How many of it are offered. */
+  quantity: number;
+  /** What it is a stack of. */
+  templateId: string;
+};
+
+/** A trade as one of its two players sees it. */
+export type OpenTrade = {
+  /** The tick at which it ends, unless an offer changes before. */
+  expiresAt: number;
+  /** What the viewer gives. */
+  mine: TradeOffer;
+  /** The other player. */
+  partnerId: string;
+  /** The other player's name. */
+  partnerName: string;
+  /** Rises with every change of either offer. */
+  revision: number;
+  /** What the viewer gets. */
+  theirs: TradeOffer;
+};
+
+/** What can be done about a party or a guild. */
+export type Operation =
+  | "create"
+  | "invite"
+  | "accept"
+  | "decline"
+  | "leave"
+  | "kick"
+  | "lead"
+  | "promote"
+  | "demote"
+  | "disband";
 
 /** A walk. It stays after arrival, and then moves nothing. */
 export type Order = {
@@ -482,30 +615,38 @@ export type Own = {
   skills: string[];
   /** With level, equipment and effects counted in. */
   stats: OwnStats;
+  /** The trade with another player, while one is open. */
+  trade?: OpenTrade;
+  /** Who would like to trade, the oldest first, when anyone would. */
+  tradeInvitations?: TradeInvitation[];
 };
 
-/** A delta's `self`. A present field replaces the old one whole. */
+/** A delta's `self`. A present field replaces the old one whole, and `null` deletes it. */
 export type OwnPatch = {
   /** The tick at which each skill, item or resource is ready again. Ready ones are left out. */
-  cooldowns?: Record<string, number>;
+  cooldowns?: Record<string, number> | null;
   /** What is worn, by slot. It is not in the bag meanwhile. */
-  equipment?: Record<string, WornItem>;
+  equipment?: Record<string, WornItem> | null;
   /** In total. */
-  experience?: number;
+  experience?: number | null;
   /** The private fields that the world's scripts have set. */
-  fields?: Record<string, unknown>;
+  fields?: Record<string, unknown> | null;
   /** The purse. */
-  gold?: number;
+  gold?: number | null;
   /** The bag's stacks, by slot. */
-  inventory?: InventoryStack[];
+  inventory?: InventoryStack[] | null;
   /** Rewards that arrive as soon as there is room. */
-  owed?: ItemAmount[];
+  owed?: ItemAmount[] | null;
   /** Started and completed quests, by id. */
-  quests?: QuestEntry[];
+  quests?: QuestEntry[] | null;
   /** The skills known, the basic attack first. */
-  skills?: string[];
+  skills?: string[] | null;
   /** With level, equipment and effects counted in. */
-  stats?: OwnStats;
+  stats?: OwnStats | null;
+  /** The trade with another player, while one is open. */
+  trade?: OpenTrade | null;
+  /** Who would like to trade, the oldest first, when anyone would. */
+  tradeInvitations?: TradeInvitation[] | null;
 };
 
 /** A character's private numbers. */
@@ -556,6 +697,9 @@ export type QuestEntry = {
   status: string;
 };
 
+/** A member's standing. Only guilds have officers. */
+export type Rank = "leader" | "officer" | "member";
+
 /** A validated intent, stamped, with its public arguments. */
 export type RelayedAction = {
   /** `move`, `attack`, `useSkill`, `interact` or `inventory`. */
@@ -595,6 +739,16 @@ export type ResumeStatus = "matched" | "diverged" | "unknown";
 export type Resumed = {
   /** The verdict. */
   status: ResumeStatus;
+};
+
+/** A party or a guild. */
+export type Roster = {
+  /** `party-N` or `guild-N`, and never used again. */
+  id: string;
+  /** By rank, and then by when they joined. So the leader is first. */
+  members: Member[];
+  /** A guild's. */
+  name?: string;
 };
 
 /** Anything that the server may send. */
@@ -688,6 +842,28 @@ export type Snapshot = {
 /** A delta has the field `delta`. */
 export type SnapshotPayload = DeltaPayload | FullPayload;
 
+/** A request about one's party or guild. */
+export type Social = {
+  /** Which of the two. */
+  group: GroupKind;
+  /** With `create`: the guild's name. */
+  name?: string;
+  /** What to do. */
+  operation: Operation;
+  /** The other player's id. `invite` also takes a name that only one player online has. */
+  player?: string;
+};
+
+/** All of one player's ties to others. */
+export type Society = {
+  /** Absent when the player is in none. */
+  guild?: Roster;
+  /** The oldest first. */
+  invitations: Invitation[];
+  /** Absent when the player is in none. */
+  party?: Roster;
+};
+
 /** What can be done with an item. */
 export type SubAction = "equip" | "unequip" | "move" | "drop" | "use";
 
@@ -744,6 +920,53 @@ export type Surroundings = {
   /** A name from the world's content. */
   weather: string;
 };
+
+/** A step of a trade with another player. */
+export type Trade = {
+  /** Where the client thinks that it stands. */
+  from?: Position;
+  /** With `offer`. Without it, no gold. */
+  gold?: number;
+  /** With `offer`: at most 32 lines. Without it, no items. */
+  items?: TradeLine[];
+  /** The `self.trade.revision` that the player looked at: needed by `confirm`. */
+  revision?: number;
+  /** What to do. */
+  subAction: TradeStep;
+  /** The other player: needed by `invite`, `accept` and `decline`. */
+  targetId?: string;
+};
+
+/** Another player's wish to trade. */
+export type TradeInvitation = {
+  /** The tick at which it lapses. */
+  expiresAt: number;
+  /** That player's name. */
+  name: string;
+  /** Who asks. */
+  playerId: string;
+};
+
+/** Something to offer from the bag. */
+export type TradeLine = {
+  /** A stack's id or a template's. */
+  itemId: string;
+  /** Without it, 1. */
+  quantity?: number;
+};
+
+/** One side of a trade. */
+export type TradeOffer = {
+  /** Its player has confirmed this revision. */
+  confirmed: boolean;
+  /** From the purse. */
+  gold: number;
+  /** One for each stack. */
+  items: OfferedStack[];
+};
+
+/** The steps of a trade. */
+export type TradeStep = "invite" | "accept" | "decline" | "offer" | "confirm" | "cancel";
 
 /** A skill, aimed at a target, at a position or at nothing. */
 export type UseSkill = {

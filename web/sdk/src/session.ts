@@ -20,15 +20,20 @@ import type {
   Action,
   ClientMessage,
   Entity,
+  Fault,
   GameEvent,
+  Invitation,
   Move,
   Own,
   Position,
+  Roster,
   ServerMessage,
   Snapshot,
+  Social,
   Surroundings,
   Welcome,
 } from "./protocol.js";
+import { type Answer, Ties } from "./ties.js";
 import { type Changes, View } from "./view.js";
 import { strideLength } from "./walk.js";
 
@@ -44,6 +49,8 @@ export interface ConnectOptions {
   reconnect?: ReconnectOptions;
 }
 
+export type Channel = "local" | "global" | "party" | "guild";
+
 const PROTOCOL_VERSION = "1";
 const HEARTBEAT_MS = 1000;
 /** The server allows one `resume` a second. */
@@ -53,7 +60,7 @@ export class Session extends Emitter<GameEvents> {
   // `open` resolves only when these are set, and nobody has the session before that.
   /** The world's public content. It is replaced when the server's changes: see the event `world`. */
   content!: Content;
-  /** The current zone's map. It is replaced likewise. */
+  /** The zone's map. After a portal it is the old one until the event `world`. */
   map!: ZoneMap;
   /** The player's own character, as the server last showed it. */
   player!: Entity;
@@ -65,13 +72,13 @@ export class Session extends Emitter<GameEvents> {
   private readonly link: Link;
   private readonly view = new View();
   private readonly intents = new Intents();
+  private readonly ties = new Ties();
   private readonly meter = new Meter();
   private readonly clientId = crypto.getRandomValues(new Uint32Array(4)).join("-");
   private codec: Codec = jsonCodec;
   private heartbeat: ReturnType<typeof setInterval> | undefined;
   private resumeAskedMs = Number.NEGATIVE_INFINITY;
   private isUnsound = false;
-  private loaded = { zoneId: "", contentHash: "" };
   private isLoading = false;
   private opening: { resolve(): void; reject(error: unknown): void } | undefined;
   /** A summary can arrive before `connect` returns, and so before anyone listens. */
@@ -108,6 +115,11 @@ export class Session extends Emitter<GameEvents> {
     return this.welcome.sessionToken;
   }
 
+  get zoneId(): string {
+    return this.view.zoneId;
+  }
+
+  /** Belongs to the zone, so it may fall at a portal. */
   get tickId(): number {
     return this.view.tickId;
   }
@@ -133,6 +145,20 @@ export class Session extends Emitter<GameEvents> {
   /** The time of day and the weather. */
   get world(): Surroundings {
     return this.view.world;
+  }
+
+  /** After connecting it is known a tick or two late: see the event `society`. */
+  get party(): Roster | undefined {
+    return this.ties.society.party;
+  }
+
+  get guild(): Roster | undefined {
+    return this.ties.society.guild;
+  }
+
+  /** To parties and guilds: those that have not lapsed, the oldest first. */
+  get invitations(): Invitation[] {
+    return this.ties.invitations;
   }
 
   get stats(): Readonly<NetworkStats> {
@@ -163,7 +189,9 @@ export class Session extends Emitter<GameEvents> {
     }
     if (this.intents.isFull) return Promise.resolve(failure("", "queue_full"));
 
-    const [intent, outcome] = this.intents.add(structuredClone(action), this.view.zoneId);
+    const holdsAnywhere = action.action === "inventory" || action.action === "trade";
+    const zoneId = holdsAnywhere ? undefined : this.zoneId;
+    const [intent, outcome] = this.intents.add(structuredClone(action), zoneId);
     const cast = this.castOf(action);
     const cooldownId = cast?.skillId ?? this.cooldownOf(action);
     if (cooldownId !== undefined) {
@@ -175,9 +203,19 @@ export class Session extends Emitter<GameEvents> {
     return outcome;
   }
 
-  /** Says something to all who see the player. False when offline: chat is not sent again. */
-  chat(message: string): boolean {
-    return this.send({ type: "chat", payload: { message } });
+  /** Sends any request about a party or a guild. It is not sent again, and never rejects. */
+  social(payload: Social): Promise<Answer> {
+    return this.ties.request((id) => this.send({ type: "social", clientIntentId: id, payload }));
+  }
+
+  /** `local` reaches all who see the player. False when offline: chat is not sent again. */
+  chat(message: string, channel: Channel = "local"): boolean {
+    return this.send({ type: "chat", payload: { message, channel } });
+  }
+
+  /** Like `chat`, to a player's id or to a name that only one player online has. */
+  whisper(to: string, message: string): boolean {
+    return this.send({ type: "chat", payload: { message, channel: "whisper", to } });
   }
 
   /** Leaves for good. Unanswered intents resolve with the reason `closed`. */
@@ -213,6 +251,7 @@ export class Session extends Emitter<GameEvents> {
       for (const intent of this.intents.all()) this.transmit(intent);
     } else {
       this.prediction?.halt();
+      this.ties.interrupt();
     }
     if (status === "closed") {
       clearInterval(this.heartbeat);
@@ -228,7 +267,7 @@ export class Session extends Emitter<GameEvents> {
 
   private transmit({ id, action, zoneId }: PendingIntent): void {
     this.send({ type: "intent", clientIntentId: id, zoneId, payload: action });
-    if (action.action === "move" && this.player.state !== "dead") {
+    if (action.action === "move" && zoneId === this.zoneId && this.player.state !== "dead") {
       this.prediction.order(id, action.data.position, performance.now());
     }
   }
@@ -252,6 +291,9 @@ export class Session extends Emitter<GameEvents> {
       case "welcome":
         this.welcome = message.payload;
         if (this.status === "reconnecting") this.askToResume();
+        // A new connection is told only of the ties that there are.
+        if (!this.ties.isEmpty)
+          this.receiveEvent({ eventType: "society", data: { invitations: [] } });
         break;
       case "snapshot":
         this.receiveSnapshot(message);
@@ -277,9 +319,18 @@ export class Session extends Emitter<GameEvents> {
         else this.emit("catchup", message.payload);
         break;
       case "error":
-        if (!message.payload.clientIntentId) this.emit("fault", message.payload);
-        else this.settle(failure(message.payload.clientIntentId, message.payload.code));
+        this.receiveFault(message.payload);
         break;
+    }
+  }
+
+  private receiveFault(fault: Fault): void {
+    const { clientIntentId: id, code, reason = code } = fault;
+    if (id) {
+      this.ties.settle(id, reason);
+      this.settle(failure(id, reason));
+    } else {
+      this.emit("fault", fault);
     }
   }
 
@@ -291,16 +342,20 @@ export class Session extends Emitter<GameEvents> {
     const isRelay = this.options.sync === "relay";
     const changes = view.fold(snapshot, { isRelay, tickRate, walls: this.prediction?.walls });
     this.player = view.entities.get(playerId) ?? this.player;
-    this.prediction ??= new Prediction(this.player.position, this.tickMs, nowMs);
-    this.interpolation ??= new Interpolation(this.tickMs);
+    const isNewZone = view.zoneId !== oldZoneId;
+    if (isNewZone) {
+      this.prediction = new Prediction(this.player.position, this.tickMs, nowMs);
+      this.interpolation = new Interpolation(this.tickMs);
+      // The player may be back before the other zone's map has come.
+      if (this.map?.zoneId === view.zoneId) this.prediction.walls = this.map.walls;
+    }
     this.cooldowns ??= new Cooldowns(this.tickMs);
 
     const confirmations = snapshot.payload.confirmations ?? [];
     for (const { clientIntentId, success, serverTruth } of confirmations) {
       this.prediction.settle(clientIntentId, success ? serverTruth.tickId : undefined);
     }
-    if (view.zoneId !== oldZoneId) this.prediction.walls = undefined;
-    if (view.zoneId !== oldZoneId || this.player.state === "dead") this.prediction.halt();
+    if (this.player.state === "dead") this.prediction.halt();
     const length = strideLength(view.self.stats.moveSpeed, tickRate);
     this.prediction.reconcile(view.tickId, this.player.position, length, nowMs);
     this.meter.countError(this.prediction.error);
@@ -314,7 +369,9 @@ export class Session extends Emitter<GameEvents> {
     if (snapshot.viewHash !== undefined) this.meter.stats.hashesChecked += 1;
     this.repair(changes.isSound, nowMs);
     for (const confirmation of confirmations) this.settle(confirmation);
+    if (isNewZone) this.cooldowns.forgetRefusals();
     this.link.markOnline();
+    if (isNewZone && oldZoneId) this.emit("zone", view.zoneId, oldZoneId);
     this.announce(changes);
   }
 
@@ -335,6 +392,8 @@ export class Session extends Emitter<GameEvents> {
   }
 
   private receiveEvent(event: GameEvent): void {
+    if (event.eventType === "society") this.ties.learn(event.data);
+    if (event.eventType === "social_done") this.ties.settle(event.data.clientIntentId);
     // A later server's event must not pass for one of the SDK's own.
     if (isServerEvent(event.eventType)) this.emit(event.eventType, ...([event.data] as never));
     this.emit("event", event);
@@ -378,23 +437,30 @@ export class Session extends Emitter<GameEvents> {
   /** Fetches the content and the map if they changed. After a failure, each heartbeat tries again. */
   private async loadWorld(): Promise<void> {
     const { zoneId, contentHash } = this.view;
-    const isCurrent = this.loaded.zoneId === zoneId && this.loaded.contentHash === contentHash;
-    if (isCurrent || this.isLoading) return;
+    if (this.isLoading || this.holds(zoneId, contentHash)) return;
     this.isLoading = true;
     try {
-      const fetched = await Promise.all([fetchContent(this.server), fetchMap(this.server, zoneId)]);
-      [this.content, this.map] = fetched;
-      // What was served may be another patch's than the snapshot's, and is then fetched again.
-      this.loaded = { zoneId, contentHash: this.content.contentHash };
-      if (zoneId === this.view.zoneId) this.prediction.walls = this.map.walls;
-      this.emit("world");
-      this.finishOpening();
+      const [content, map] = await Promise.all([
+        fetchContent(this.server),
+        fetchMap(this.server, zoneId),
+      ]);
+      // A node may serve another patch than the snapshot's. The next heartbeat then asks again.
+      if (this.opening || zoneId === this.zoneId) {
+        [this.content, this.map] = [content, map];
+        if (zoneId === this.zoneId) this.prediction.walls = map.walls;
+        this.emit("world");
+        this.finishOpening();
+      }
     } catch (error) {
       this.opening?.reject(error);
       if (this.opening) this.close();
-    } finally {
-      this.isLoading = false;
     }
+    this.isLoading = false;
+    if (zoneId !== this.zoneId) this.loadWorld();
+  }
+
+  private holds(zoneId: string, contentHash: string): boolean {
+    return this.map?.zoneId === zoneId && this.content.contentHash === contentHash;
   }
 
   private finishOpening(): void {

@@ -2,7 +2,6 @@
 import type {
   DeltaPayload,
   Entity,
-  EntityPatch,
   FullPayload,
   Own,
   Position,
@@ -69,6 +68,11 @@ export class View {
       corrections: new Map(),
       isSound: true,
     };
+    // In another zone, only players' ids still name the same things.
+    if (snapshot.zoneId !== undefined && snapshot.zoneId !== this.zoneId) {
+      changes.left = [...before.values()].filter(({ kind }) => kind !== "player");
+      for (const { id } of changes.left) before.delete(id);
+    }
     let withPositions = true;
     if ("delta" in payload) {
       changes.isSound = payload.previousStateHash === this.stateHash;
@@ -87,7 +91,7 @@ export class View {
       if (!old) changes.entered.push(entity);
       else if (old !== entity) changes.changed.push([entity, old]);
     }
-    changes.left = [...before.values()].filter(({ id }) => !this.entities.has(id));
+    changes.left.push(...[...before.values()].filter(({ id }) => !this.entities.has(id)));
     if (snapshot.viewHash !== undefined) {
       const ours = viewHash(this.entities.values(), this.self, this.world, withPositions);
       changes.isSound &&= ours === snapshot.viewHash;
@@ -110,10 +114,10 @@ export class View {
     const patches = { ...delta.players, ...delta.npcs, ...delta.objects };
     for (const [id, patch] of Object.entries(patches)) {
       const old = patch.id === undefined ? this.entities.get(id) : {};
-      if (old) this.entities.set(id, patched(old, patch));
+      if (old) this.entities.set(id, patched<Entity>(old, patch));
       else changes.isSound = false;
     }
-    if (delta.self) this.self = { ...this.self, ...delta.self };
+    if (delta.self) this.self = patched<Own>(this.self, delta.self);
     if (delta.world) this.world = delta.world;
     if (!rules.isRelay) return;
 
@@ -129,9 +133,9 @@ export class View {
   }
 }
 
-function patched(old: Partial<Entity>, patch: EntityPatch): Entity {
+function patched<Whole>(old: Partial<Whole>, patch: object): Whole {
   const fields = Object.entries({ ...old, ...patch });
-  return Object.fromEntries(fields.filter(([, value]) => value !== null)) as Entity;
+  return Object.fromEntries(fields.filter(([, value]) => value !== null)) as Whole;
 }
 
 function walked({ position, order }: Entity, { walls, tickRate }: WalkRules): Position {

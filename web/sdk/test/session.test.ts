@@ -200,3 +200,30 @@ test("delays grow to a limit, and jitter takes up to half", () => {
   assert.deepEqual(delays(0), [250, 400, 640, 5000]);
   assert.deepEqual(delays(1), [125, 200, 320, 2500]);
 });
+
+test("an intent keeps the zone that it was made in, unless it holds anywhere", async (t) => {
+  const { game, peers, snapshot, send, heard } = await join(t);
+  const blow = game.attack("npc-1");
+  game.inventory("use", "potion");
+  snapshot({ ...full(0, [entity("npc-1")]), zoneId: "cave" });
+  await until(() => game.zoneId === "cave");
+  game.attack("npc-1");
+  await until(() => heard("intent").length === 3);
+  const zones = peers[0]?.heard.flatMap((it) => (it.type === "intent" ? [it.zoneId] : []));
+  assert.deepEqual(zones, ["field", undefined, "cave"]);
+  send({ type: "error", payload: { code: "interrupted", message: "", clientIntentId: "1" } });
+  assert.equal((await blow).reason, "interrupted");
+});
+
+test("a request that loses its connection is interrupted, and an invitation lapses", async (t) => {
+  const { game, peers, send } = await join(t);
+  const invitations = [0, 60_000].map((expiresInMs) => ({ group: "party", expiresInMs }));
+  send({ type: "event", tickId: 1, payload: { eventType: "society", data: { invitations } } });
+  await until(() => game.invitations.length > 0);
+  assert.deepEqual(game.invitations, invitations.slice(1));
+  const answer = game.leave("party");
+  peers[0]?.socket.close(1012);
+  assert.deepEqual(await answer, { success: false, reason: "interrupted" });
+  await until(() => peers.length === 2 && game.status === "online");
+  assert.deepEqual(game.invitations, []);
+});

@@ -1,6 +1,7 @@
 /** A world's sprites, from its `art/sprites.json`. Whatever has none is drawn in a plain colour. */
 import type { Entity } from "@truetick/sdk";
 import { disc, newPen, type Pen, seedOf } from "../canvas.js";
+import { portalFigure } from "./scene/portal.js";
 
 interface SpriteEntry {
   x: number;
@@ -76,6 +77,7 @@ export class Art {
   constructor(public sheet: Sheet | undefined) {}
 
   figure(entity: Entity): Figure {
+    if (entity.kind === "portal") return portalFigure(entity);
     // Ids count up, so neighbours in time look different.
     const variant = Number(entity.id.split("-").at(-1)) || 0;
     return this.sprite(spriteName(entity), variant) ?? plainFigure(entity);

@@ -6,13 +6,18 @@ import { Bag } from "./hud/bag.js";
 import { Chat } from "./hud/chat.js";
 import { Dialogue } from "./hud/dialogue.js";
 import { IntentBar } from "./hud/intent-bar.js";
+import { showInvitations } from "./hud/invitations.js";
 import { Minimap } from "./hud/minimap.js";
 import { showNetworkStats } from "./hud/network-stats.js";
 import { Notices, showEnding } from "./hud/notices.js";
 import { Panels } from "./hud/panels.js";
+import { showParty } from "./hud/party-frame.js";
+import { showPlayerMenu } from "./hud/player-menu.js";
 import { showQuests } from "./hud/quests.js";
 import { showShop } from "./hud/shop.js";
 import { SkillBar } from "./hud/skill-bar.js";
+import { SocialPanel } from "./hud/social.js";
+import { TradeWindow } from "./hud/trade.js";
 import { showVitals } from "./hud/vitals.js";
 import { join } from "./join.js";
 import { listenToKeys, listenToPointer } from "./play/controls.js";
@@ -66,15 +71,25 @@ async function play(): Promise<void> {
     showShop(game, art, pilot, panels),
     showNetworkStats(game),
     new Bag(game, art, pilot),
+    showParty(game, pilot, panels),
+    showPlayerMenu(game, pilot, chat, notices),
+    showInvitations(game, notices),
+    new SocialPanel(game, chat, notices),
+    new TradeWindow(game, art, panels, notices),
     skillBar,
     intentBar,
     dialogue,
     notices,
   ];
+  const hasArrived = () => terrain.map.zoneId === game.zoneId;
   const refresh = () => {
     for (const part of parts) part.refresh();
-    minimap.draw(terrain);
+    if (hasArrived()) minimap.draw(terrain);
   };
+  game.on("zone", () => {
+    panels.close("dialogue");
+    panels.close("shop");
+  });
   game.on("tick", refresh);
   // A hidden tab gets no frames, and its character should still finish its walk.
   game.on("tick", () => document.hidden && pilot.update());
@@ -85,7 +100,8 @@ async function play(): Promise<void> {
   const frame = () => {
     requestAnimationFrame(frame);
     pilot.update();
-    scene.draw(terrain);
+    document.body.classList.toggle("travelling", !hasArrived());
+    if (hasArrived()) scene.draw(terrain);
     skillBar.animate();
     intentBar.animate();
   };

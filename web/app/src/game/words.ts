@@ -32,7 +32,39 @@ const REFUSALS: Record<string, string> = {
   script_failed: "That went wrong in the world's script",
   rate_limited: "Too fast: wait a moment",
   queue_full: "The world is not answering",
+  interrupted: "That was interrupted",
+  offline: "You are offline",
+  wrong_zone: "That was left behind",
+  muted: "A moderator has muted you for now",
+  same_party: "They are in your party",
+  not_invited: "That invitation has lapsed",
+  already_trading: "One of you is trading already",
+  trade_changed: "The offer has just changed",
+  partner_has_no_room: "They have no room for that",
+  not_online: "No such player is online",
+  ambiguous_name: "Several players have that name: select the one you mean",
+  not_in_party: "You are not in a party",
+  not_in_guild: "You are not in a guild",
+  already_in_party: "A player can be in only one party",
+  already_in_guild: "A player can be in only one guild",
+  party_full: "The party is full",
+  guild_full: "The guild is full",
+  rank_too_low: "Your rank does not allow that",
+  already_invited: "You asked them a moment ago",
+  too_many_invitations: "You have asked too many: wait a minute",
+  name_taken: "Another guild has that name",
+  malformed: "That cannot be written so",
 };
+
+const TRADE_ENDINGS: Record<string, string> = {
+  completed: "Trade completed",
+  declined: "They do not want to trade",
+  out_of_range: "Trade cancelled: you are too far apart",
+  timed_out: "Trade cancelled: it took too long",
+  disconnected: "Trade cancelled: the connection was lost",
+};
+
+export const tradeEndText = (reason: string): string => TRADE_ENDINGS[reason] ?? "Trade cancelled";
 
 export function sentenceCase(id: string): string {
   const words = id.replace(/[-_]/g, " ");

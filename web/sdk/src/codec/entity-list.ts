@@ -28,6 +28,9 @@ const PLAIN_FIELDS: Record<number, keyof EntityPatch> = {
   12: "remaining",
   17: "guid",
   18: "status",
+  20: "destination",
+  21: "width",
+  22: "height",
 };
 const JSON_FIELDS: Record<number, keyof EntityPatch> = {
   13: "equipment",

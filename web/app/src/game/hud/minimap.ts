@@ -3,6 +3,7 @@ import { disc, fitToScreen, newPen, penOf } from "../../canvas.js";
 import { byId, setText } from "../../dom.js";
 import { clamp } from "../../geometry.js";
 import type { Guide } from "../play/guide.js";
+import { PORTAL_COLOUR } from "../scene/portal.js";
 import type { Terrain } from "../scene/terrain.js";
 import { sentenceCase } from "../words.js";
 
@@ -13,6 +14,7 @@ const DOT_COLOURS: Record<string, string> = {
   player: "#7cc0ff",
   monster: "#ff5a4d",
   townsfolk: "#ffe9a8",
+  portal: PORTAL_COLOUR,
 };
 
 /** The ground around the player, and under it the place, the hour and the weather. */
@@ -86,4 +88,4 @@ export class Minimap {
   }
 }
 
-const radiusOf = ({ guid }: Entity) => (guid === undefined ? 2 : 1);
+const radiusOf = ({ kind, guid }: Entity) => (kind === "portal" ? 4 : guid === undefined ? 2 : 1);

@@ -1,5 +1,5 @@
 /** What the player is told: refusals, progress, death, the connection and what was missed. */
-import { ConnectionError, type Game, type Summary } from "@truetick/sdk";
+import { type Answer, ConnectionError, type Game, type Summary } from "@truetick/sdk";
 import { button, byId, element, fill, setText } from "../../dom.js";
 import { distance } from "../../geometry.js";
 import { forgetCharacter } from "../join.js";
@@ -13,9 +13,11 @@ const STALL_MS = 2000;
 /** Whoever has walked this far knows how to. */
 const HINT_UNITS = 4;
 const REPLACED = 4001;
+const KICKED = 4004;
 
 export class Notices {
   private bannerTimer: ReturnType<typeof setTimeout> | undefined;
+  private announcementTimer: ReturnType<typeof setTimeout> | undefined;
   private lastTickMs = performance.now();
   private readonly start;
 
@@ -45,6 +47,7 @@ export class Notices {
       const isAboutOther = entityId !== game.player.id && game.entities.has(entityId);
       if (text && !isAboutOther) this.toast("", text);
     });
+    game.on("announcement", ({ message }) => this.announce(message));
     game.on("catchup", (summary) => this.showCatchup(summary));
     game.on("status", (status, cause) => {
       this.showConnection();
@@ -58,6 +61,14 @@ export class Notices {
     this.toast("bad", refusalText(reason));
   }
 
+  /** Tells the player how it went. */
+  async report(asked: Promise<Answer>, onSuccess?: string): Promise<Answer> {
+    const answer = await asked;
+    if (answer.reason) this.refusal(answer.reason);
+    else if (onSuccess) this.toast("", onSuccess);
+    return answer;
+  }
+
   refresh(): void {
     const { player, self } = this.game;
     this.lastTickMs = performance.now();
@@ -68,13 +79,21 @@ export class Notices {
     }
   }
 
-  private toast(className: string, text: string): void {
+  toast(className: string, text: string): void {
     const toasts = byId("toasts");
     [...toasts.children].find((old) => old.textContent === text)?.remove();
     const toast = element("p", `toast ${className}`, text);
     toasts.append(toast);
     if (toasts.childElementCount > MAX_TOASTS) toasts.firstElementChild?.remove();
     setTimeout(() => toast.remove(), className === "bad" ? TOAST_MS / 2 : TOAST_MS);
+  }
+
+  private announce(message: string): void {
+    const node = byId("announcement");
+    setText(node, message);
+    node.hidden = false;
+    clearTimeout(this.announcementTimer);
+    this.announcementTimer = setTimeout(() => node.toggleAttribute("hidden", true), BANNER_MS);
   }
 
   private showConnection(): void {
@@ -110,22 +129,30 @@ export class Notices {
   }
 }
 
+function endingOf(cause: unknown): [title: string, text: string] {
+  if (cause instanceof ConnectionError && cause.code === REPLACED) {
+    return ["Playing in another tab", "This character was opened somewhere else."];
+  }
+  if (cause instanceof ConnectionError && cause.code === KICKED) {
+    const { reason } = cause;
+    return ["Removed by a moderator", reason.charAt(0).toUpperCase() + reason.slice(1)];
+  }
+  const reason = cause instanceof Error ? cause.message : "the connection was closed";
+  return ["Not connected", sentenceCase(reason)];
+}
+
 /** The game cannot start or go on. */
 export function showEnding(cause: unknown): void {
   const isReplaced = cause instanceof ConnectionError && cause.code === REPLACED;
-  const reason = cause instanceof Error ? cause.message : "the connection was closed";
+  const [title, text] = endingOf(cause);
   const startAfresh = () => {
     forgetCharacter();
     location.reload();
   };
   fill(
     byId("curtain"),
-    element("h1", "", isReplaced ? "Playing in another tab" : "Not connected"),
-    element(
-      "p",
-      "",
-      isReplaced ? "This character was opened somewhere else." : sentenceCase(reason),
-    ),
+    element("h1", "", title),
+    element("p", "", text),
     element(
       "div",
       "actions",

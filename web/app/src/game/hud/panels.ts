@@ -1,9 +1,9 @@
 import { byId } from "../../dom.js";
 
-type PanelId = "bag" | "quest-log" | "help" | "shop" | "dialogue" | "network";
+type PanelId = "bag" | "quest-log" | "social" | "help" | "shop" | "dialogue" | "network";
 
 /** These take the same place on the screen. */
-const EXCLUSIVE: PanelId[] = ["bag", "quest-log", "help", "shop", "dialogue"];
+const EXCLUSIVE: PanelId[] = ["bag", "quest-log", "social", "help", "shop", "dialogue"];
 
 /** Opens and closes the panels. A button with `data-panel` toggles the one that it names. */
 export class Panels {

@@ -42,6 +42,7 @@ export function listenToKeys(game: Game, pilot: Pilot, hud: Hud): void {
     KeyT: () => pilot.targetNextFoe(),
     KeyB: () => panels.toggle("bag"),
     KeyL: () => panels.toggle("quest-log"),
+    KeyP: () => panels.toggle("social"),
     KeyH: () => panels.toggle("help"),
     KeyN: () => panels.toggle("network"),
     Enter: () => chat.focus(),
@@ -52,8 +53,8 @@ export function listenToKeys(game: Game, pilot: Pilot, hud: Hud): void {
 
   addEventListener("keydown", (event) => {
     const { code, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target instanceof HTMLInputElement)
-      return;
+    const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+    if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
     const pressesButton = target !== document.body && (code === "Space" || code === "Enter");
     const direction = DIRECTIONS[code];
     const digit = /^Digit([1-9])$/.exec(code)?.[1];

@@ -50,6 +50,10 @@ export class Pilot {
       if (targetId === this.targetId) this.targetId = undefined;
     });
     game.on("tick", () => this.collectLoot());
+    game.on("zone", () => {
+      this.targetId = this.errand = this.kill = undefined;
+      this.walker.forget();
+    });
     // A disconnect, a death, a teleport and a patch drop the order, and a key may still be held.
     const steerAgain = () => this.steering && this.walker.steer(this.steering);
     game.on("status", (status) => status === "online" && steerAgain());
@@ -95,6 +99,10 @@ export class Pilot {
 
   /** Does what a click on the entity means. Another player is only ever selected. */
   engage(entity: Entity): void {
+    if (entity.kind === "portal") {
+      this.walkTo(entity.position);
+      return;
+    }
     const targetId = entity.id;
     this.targetId = targetId;
     const offered = (["pickup", "gather", "talk", "trade"] as const).find((interaction) =>

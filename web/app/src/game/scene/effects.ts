@@ -61,7 +61,12 @@ export class Effects {
     game.on("item_received", ({ id, quantity }) => {
       this.float(game.player.id, `+${quantity} ${itemName(game, id)}`, "#ffe9a8", 14);
     });
-    game.on("chat", ({ playerId, message }) => this.speak(playerId, message));
+    game.on("chat", ({ playerId, channel, message }) => {
+      if (channel === "local") this.speak(playerId, message);
+    });
+    game.on("zone", () => {
+      [this.casts, this.floaters, this.bubbles] = [[], [], []];
+    });
     game.on("custom", ({ entityId, data }) => {
       const text = messageOf(data);
       if (text && entityId !== game.player.id) this.speak(entityId, text);

@@ -7,6 +7,7 @@ import type { Guide } from "../play/guide.js";
 import { isFoe, isPasserBy, type Pilot } from "../play/pilot.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
+import { PORTAL_COLOUR } from "./portal.js";
 import { Sky } from "./sky.js";
 import type { Terrain } from "./terrain.js";
 
@@ -25,7 +26,11 @@ const MIN_HIT_PIXELS = 22;
 const NAME_PIXELS = 14;
 const NAME_GAP_PIXELS = 12;
 const GOLD = "#ffd84d";
-const NAME_COLOURS: Record<string, string> = { player: "#bfe0ff", monster: "#ffc2b8" };
+const NAME_COLOURS: Record<string, string> = {
+  player: "#bfe0ff",
+  monster: "#ffc2b8",
+  portal: PORTAL_COLOUR,
+};
 
 export class Scene {
   readonly camera = new Camera();
@@ -105,7 +110,9 @@ export class Scene {
       const movedMs = old && distance(old.position, position) > 0.005 ? nowMs : (old?.movedMs ?? 0);
       this.shown.push({ entity, figure: this.art.figure(entity), position, at, movedMs });
     }
-    this.shown.sort((a, b) => a.position.y - b.position.y);
+    // A portal lies on the ground, under whoever stands on it.
+    const depth = ({ entity, position }: Shown) => (entity.kind === "portal" ? -1 : position.y);
+    this.shown.sort((a, b) => depth(a) - depth(b));
   }
 
   private drawRings(nowMs: number): void {

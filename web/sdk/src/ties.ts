@@ -1,0 +1,59 @@
+/** The player's party, guild and invitations, and the requests about them that await an answer. */
+import type { Invitation, Society } from "./protocol.js";
+
+/**
+ * What became of a request about a party or a guild. `reason` is a refusal's, an error's code,
+ * `offline` (it was not sent) or `interrupted` (it may have run: the next `society` event tells).
+ */
+export interface Answer {
+  success: boolean;
+  reason?: string;
+}
+
+/** An answer is lost if it comes while the player is between zones. */
+const ANSWER_WAIT_MS = 10_000;
+
+export class Ties {
+  society: Society = { invitations: [] };
+  private toldAtMs = 0;
+  private count = 0;
+  private readonly pending = new Map<string, (answer: Answer) => void>();
+
+  get invitations(): Invitation[] {
+    const ageMs = performance.now() - this.toldAtMs;
+    return this.society.invitations.filter(({ expiresInMs }) => ageMs < expiresInMs);
+  }
+
+  get isEmpty(): boolean {
+    const { party, guild, invitations } = this.society;
+    return !party && !guild && invitations.length === 0;
+  }
+
+  learn(society: Society): void {
+    this.society = society;
+    this.toldAtMs = performance.now();
+  }
+
+  /** `send` says whether the request went out. */
+  request(send: (id: string) => boolean): Promise<Answer> {
+    const id = `social-${++this.count}`;
+    if (!send(id)) return Promise.resolve({ success: false, reason: "offline" });
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.settle(id, "interrupted"), ANSWER_WAIT_MS);
+      this.pending.set(id, (answer) => {
+        clearTimeout(timer);
+        resolve(answer);
+      });
+    });
+  }
+
+  /** Without a reason, it succeeded. */
+  settle(id: string, reason?: string): void {
+    this.pending.get(id)?.(reason ? { success: false, reason } : { success: true });
+    this.pending.delete(id);
+  }
+
+  interrupt(): void {
+    for (const id of this.pending.keys()) this.settle(id, "interrupted");
+  }
+}
