@@ -11,13 +11,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 from chart import draw
+from served import ROOT, TRUETICK
 from services import Services
 
-ROOT = Path(__file__).resolve().parent.parent
-TRUETICK = str(ROOT / "target/release/truetick")
 ROUNDS = 3
 FULL_RATE = 9.8
 CPU = "cpu_us_per_player_tick"

@@ -9,22 +9,18 @@ import contextlib
 import json
 import os
 import random
-import re
 import socket
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-TRUETICK = str(ROOT / "target/release/truetick")
+from served import Served, serve
+
 HONEST = 100
 MOST_GROWTH = 1.1
-LIFTED = ["--guests-per-address", "0", "--connections-per-address", "0"]
 
 
 def connect(port: int, codec: str) -> socket.socket:
@@ -32,7 +28,8 @@ def connect(port: int, codec: str) -> socket.socket:
     key = base64.b64encode(os.urandom(16)).decode()
     stream.sendall(
         f"GET /ws?v=1&codec={codec} HTTP/1.1\r\nHost: soak\r\nConnection: Upgrade\r\n"
-        f"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}\r\n\r\n".encode()
+        "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+        f"Sec-WebSocket-Key: {key}\r\n\r\n".encode()
     )
     stream.recv(1)
     return stream
@@ -84,21 +81,17 @@ def keep_doing(act: Callable[[int], None], port: int, done: collections.Counter[
         time.sleep(0.2)
 
 
-def rss_mb(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
-
-
-def soak(pid: int, port: int, minutes: int) -> bool:
-    bench = ["bench", "field", "--url", f"ws://127.0.0.1:{port}", "--players", str(HONEST)]
-    command = [TRUETICK, *bench, "--seconds", str(minutes * 60), "--json"]
+def soak(server: Served, minutes: int) -> bool:
     done: collections.Counter[str] = collections.Counter()
     memory = []
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as honest:
+    with subprocess.Popen(
+        server.bots("field", HONEST, minutes * 60), stdout=subprocess.PIPE
+    ) as honest:
         for act in [visit] * 8 + [flood] * 3 + [never_read] * 8:
-            threading.Thread(target=keep_doing, args=(act, port, done), daemon=True).start()
+            threading.Thread(target=keep_doing, args=(act, server.port, done), daemon=True).start()
         while honest.poll() is None:
             time.sleep(5)
-            memory.append(rss_mb(pid))
+            memory.append(server.rss_mb())
         figures = json.loads(honest.communicate()[0])
     sixth = len(memory) // 6
     parts = [statistics.median(memory[n * sixth : (n + 1) * sixth]) for n in range(6)]
@@ -113,16 +106,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, default=30)
     minutes = parser.parse_args().minutes
-    if not Path(TRUETICK).exists():
-        sys.exit("run `cargo build --release` first")
-    with tempfile.TemporaryDirectory(dir=ROOT / "target") as data:
-        flags = ["--listen", "127.0.0.1:0", "--life-listen", "off", "--data", data, *LIFTED]
-        with subprocess.Popen([TRUETICK, "serve", *flags], stdout=subprocess.PIPE) as server:
-            try:
-                line = server.stdout.readline() if server.stdout else b""
-                passed = soak(server.pid, int(re.findall(rb":(\d+)", line)[0]), minutes)
-            finally:
-                server.terminate()
+    with serve() as server:
+        passed = soak(server, minutes)
     sys.exit(0 if passed else "failed")
 
 

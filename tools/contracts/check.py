@@ -12,8 +12,9 @@ import tempfile
 import msgpack
 from jsonschema import Draft7Validator
 from openapi_spec_validator import validate
-from traffic import ADMIN_TOKEN, Api, Json, Player, assert_fits, is_fit
 from websockets.sync.client import connect
+
+from traffic import ADMIN_TOKEN, Api, Json, Player, assert_fits, is_fit
 
 PASSWORD = "correct horse"
 

@@ -30,11 +30,13 @@ export const HATCH = join(ROOT, "web/harness/hatch");
 /** By path in the world folder. A new file's text is empty, and null deletes. */
 type Edits = Record<string, ((text: string) => string | Buffer) | null>;
 
-/** With neither, the server runs its built-in world. */
+/** With no folder and no edits, the server runs its built-in world. */
 export interface ServerOptions {
   /** The world to copy. Default the starter. */
   folder?: string;
   edits?: Edits;
+  /** More flags of `serve`. */
+  flags?: string[];
 }
 
 export class Server {
@@ -42,8 +44,10 @@ export class Server {
   private process: ChildProcess | undefined;
   private readonly folder = mkdtempSync(join(tmpdir(), "truetick-web-"));
   private readonly world: string[] = [];
+  private readonly flags: string[];
 
-  constructor({ folder, edits }: ServerOptions = {}) {
+  constructor({ folder, edits, flags = [] }: ServerOptions = {}) {
+    this.flags = flags;
     if (!folder && !edits) return;
     const world = join(this.folder, "world");
     cpSync(folder ?? join(ROOT, "crates/content/starter"), world, { recursive: true });
@@ -95,7 +99,7 @@ export class Server {
       "--admin-token",
       ADMIN_TOKEN,
     ];
-    const child = spawn(BINARY, ["serve", ...this.world, ...options]);
+    const child = spawn(BINARY, ["serve", ...this.world, ...options, ...this.flags]);
     this.process = child;
     let output = "";
     const keep = (text: unknown) => {

@@ -1,6 +1,7 @@
 //! The table of entities. Every change goes through here and leaves a mark, and the marks drive
 //! the incremental hash, replication and the ledger's images.
 
+use crate::by_id::ById;
 use crate::content::Walls;
 use crate::entity::{Body, Detail, Entity, Order};
 use crate::geometry::Pos;
@@ -30,7 +31,8 @@ struct Row {
 
 /// All but `rows` is derived, and rebuilt on a restore.
 pub(crate) struct Entities {
-    rows: BTreeMap<EntityId, Row>,
+    rows: ById<Row>,
+    ids: BTreeSet<EntityId>,
     marked: Vec<EntityId>,
     /// Summed rather than XORed, so that two equal errors do not cancel.
     hash_sum: u64,
@@ -59,7 +61,8 @@ pub(crate) fn full_hash_sum(entities: &[(EntityId, Entity)]) -> u64 {
 impl Entities {
     pub(crate) fn new(walls: &Walls, entities: Vec<(EntityId, Entity)>) -> Self {
         let mut table = Self {
-            rows: BTreeMap::new(),
+            rows: ById::default(),
+            ids: BTreeSet::new(),
             marked: Vec::new(),
             hash_sum: 0,
             hasher: Hasher::default(),
@@ -79,17 +82,17 @@ impl Entities {
     }
 
     pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
-        self.rows.get(&id).map(|row| &row.entity)
+        self.rows.get(id).map(|row| &row.entity)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
-        self.rows.iter().map(|(id, row)| (*id, &row.entity))
+        self.after(None)
     }
 
     /// Those with greater ids, or without one, all.
     pub(crate) fn after(&self, id: Option<EntityId>) -> impl Iterator<Item = (EntityId, &Entity)> {
         let start = id.map_or(Bound::Unbounded, Bound::Excluded);
-        self.rows.range((start, Bound::Unbounded)).map(|(id, row)| (*id, &row.entity))
+        self.ids.range((start, Bound::Unbounded)).filter_map(|&id| Some((id, self.get(id)?)))
     }
 
     pub(crate) fn hash_sum(&self) -> u64 {
@@ -108,7 +111,8 @@ impl Entities {
 
     pub(crate) fn remove(&mut self, id: EntityId) -> Option<Entity> {
         self.remember(id);
-        let row = self.rows.remove(&id)?;
+        let row = self.rows.remove(id)?;
+        self.ids.remove(&id);
         self.hash_sum = self.hash_sum.wrapping_sub(row.hash);
         self.marked.push(id);
         if let Some(tick) = row.entity.body.wake_at {
@@ -221,7 +225,7 @@ impl Entities {
         self.marked.dedup();
         let mut changes = Vec::with_capacity(self.marked.len());
         for id in self.marked.drain(..) {
-            let Some(row) = self.rows.get_mut(&id) else {
+            let Some(row) = self.rows.get_mut(id) else {
                 images.removed.push(id);
                 changes.push(Change { id, entity: None, detail_changed: true, teleported: false });
                 continue;
@@ -269,13 +273,13 @@ impl Entities {
 
     fn remember(&mut self, id: EntityId) {
         if let Some((_, rows)) = &mut self.undo {
-            rows.entry(id).or_insert_with(|| self.rows.get(&id).cloned());
+            rows.entry(id).or_insert_with(|| self.rows.get(id).cloned());
         }
     }
 
     fn mark(&mut self, id: EntityId, marks: u8) -> Option<&mut Entity> {
         self.remember(id);
-        let row = self.rows.get_mut(&id)?;
+        let row = self.rows.get_mut(id)?;
         if row.marks == 0 {
             self.marked.push(id);
         }
@@ -284,6 +288,7 @@ impl Entities {
     }
 
     fn index(&mut self, id: EntityId, body: &Body) {
+        self.ids.insert(id);
         if let Some(tick) = body.wake_at {
             self.timers.insert((tick, id));
         }

@@ -58,10 +58,38 @@ fn seal(bytes: &[u8]) -> Vec<u8> {
 fn unseal(bytes: &[u8], what: impl Display) -> Result<Vec<u8>> {
     match bytes.split_first_chunk() {
         Some((checksum, rest)) if u64::from_le_bytes(*checksum) == XxHash3_64::oneshot(rest) => {
-            lz4_flex::decompress_size_prepended(rest).map_err(|error| damaged(what, error))
+            decompress(rest, what)
         }
         _ => Err(damaged(what, "its checksum is wrong")),
     }
+}
+
+fn decompress(bytes: &[u8], what: impl Display) -> Result<Vec<u8>> {
+    /// No byte of LZ4 stands for more.
+    const MOST_PER_BYTE: usize = 255;
+    match lz4_flex::block::uncompressed_size(bytes) {
+        Ok((size, rest)) if size / MOST_PER_BYTE <= rest.len() => {
+            lz4_flex::decompress(rest, size).map_err(|error| damaged(what, error))
+        }
+        _ => Err(damaged(what, "its size is wrong")),
+    }
+}
+
+/// For fuzzing: how many readers take these bytes, once past the checksums.
+pub fn count_readers(bytes: &[u8]) -> usize {
+    let (inputs, transfers, images) = (bytes.to_vec(), bytes.to_vec(), bytes.to_vec());
+    let row = TickRow { inputs, transfers, images, ..TickRow::default() };
+    let readers = [
+        row.decode_inputs().is_ok(),
+        row.decode_transfers().is_ok(),
+        row.decode_images().is_ok(),
+        decode_news(row.tick, bytes).is_ok(),
+        decompress(bytes, "").is_ok(),
+        unpack::<Character>(bytes, "").is_ok(),
+        unpack::<Saved>(bytes, "").is_ok(),
+        postcard::from_bytes::<Content>(bytes).is_ok(),
+    ];
+    readers.into_iter().filter(|&takes| takes).count()
 }
 
 fn compact(value: &impl Serialize) -> Vec<u8> {

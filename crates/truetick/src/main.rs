@@ -7,6 +7,10 @@ mod server;
 
 use std::process::ExitCode;
 
+/// A tick's buffers are made on one thread and freed on another, which the system's does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cli::run().unwrap_or_else(|error| {
         // Whoever read the output has seen enough, as with `| head`.

@@ -6,19 +6,18 @@ use crate::link::Link;
 use crate::messages::{self, Audience};
 use crate::seat::{Seat, Sender};
 use crate::stage::Stage;
-use std::collections::BTreeMap;
 use truetick_protocol::{Event, ServerMessage};
-use truetick_sim::{EntityId, Input, Outcome};
+use truetick_sim::{ById, EntityId, Input, Outcome};
 
 pub(crate) struct Mail<'a, L> {
     pub seats: &'a mut [Seat<L>],
-    pub seat_of: &'a BTreeMap<EntityId, usize>,
+    pub seat_of: &'a ById<usize>,
     pub tick_id: u64,
 }
 
 impl<L: Link> Mail<'_, L> {
     fn connection(&mut self, player: EntityId) -> Option<&mut Connection<L>> {
-        self.seats[*self.seat_of.get(&player)?].connection.as_mut()
+        self.seats[*self.seat_of.get(player)?].connection.as_mut()
     }
 
     pub(crate) fn answer_intents(

@@ -5,13 +5,12 @@
 
 use crate::describe;
 use crate::messages::Audience;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 use truetick_protocol::server::{self, Shown, TickHead};
 use truetick_protocol::{Codec, Event, Group, Hash, Own, OwnPatch, ServerMessage, SyncMode};
 use truetick_sim::content::{Content, ZoneMap};
-use truetick_sim::{Change, Entity, EntityId, Pos, Saved, Sky, Tick, UNIT, ZoneId};
+use truetick_sim::{ById, Change, Entity, EntityId, Pos, Saved, Sky, Tick, UNIT, ZoneId};
 
 const CHUNK_UNITS: i32 = 64;
 /// Keeps the grid small when the view radius is tiny.
@@ -92,7 +91,7 @@ pub(crate) struct Stage {
     /// The indices of the notices that every viewer gets.
     pub for_everyone: Vec<u32>,
     actors: Vec<Actor>,
-    slots: BTreeMap<EntityId, Slot>,
+    slots: ById<Slot>,
     free: Vec<Slot>,
     touched: Vec<Slot>,
     formats: Vec<Format>,
@@ -118,7 +117,7 @@ impl Stage {
             notices: Vec::new(),
             for_everyone: Vec::new(),
             actors: Vec::new(),
-            slots: BTreeMap::new(),
+            slots: ById::default(),
             free: Vec::new(),
             touched: Vec::new(),
             formats: Vec::new(),
@@ -176,7 +175,7 @@ impl Stage {
         }
         speak(self);
         for change in changes.iter().filter(|change| change.entity.is_none()) {
-            if let Some(slot) = self.slots.remove(&change.id) {
+            if let Some(slot) = self.slots.remove(change.id) {
                 let spot = &mut self.spots[slot as usize];
                 spot.is_gone = true;
                 self.grid.remove(slot, spot.position);
@@ -288,7 +287,7 @@ impl Stage {
     }
 
     pub(crate) fn slot(&self, id: EntityId) -> Option<Slot> {
-        self.slots.get(&id).copied()
+        self.slots.get(id).copied()
     }
 
     pub(crate) fn actor(&self, slot: Slot) -> &Actor {

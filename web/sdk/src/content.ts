@@ -11,6 +11,8 @@ export interface ClientConfig {
   tickRate: number;
   contentHash: string;
   startZone: string;
+  /** Which ways in are on. */
+  logins: { guests: boolean; accounts: boolean; jwt: boolean };
 }
 
 export interface ItemInfo {

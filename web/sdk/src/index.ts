@@ -1,3 +1,13 @@
+export {
+  AccountError,
+  type AccountSession,
+  type Credentials,
+  changePassword,
+  logIn,
+  logOut,
+  type Registration,
+  register,
+} from "./accounts.js";
 export type {
   ArgumentInfo,
   ClientConfig,

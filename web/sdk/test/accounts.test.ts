@@ -15,7 +15,7 @@ test("an account is made, played, given a new password and left", async (context
   await assert.rejects(logIn(server.url, credentials), { code: "wrong_password" });
   await assert.rejects(connect(server.url, { token: first.token }), { code: 4003 });
   const game = await connect(server.url, { token });
-  assert.equal(game.me.name, "Ada L.");
+  assert.equal(game.player.name, "Ada L.");
   game.close();
 
   await logOut(server.url, token);

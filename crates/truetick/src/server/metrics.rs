@@ -129,7 +129,12 @@ impl Metrics {
             relayed: add(all, "relayed", "Sockets relayed to other nodes", Gauge::default()),
             travellers: add(all, "travellers", "Sockets between zones", Gauge::default()),
             zones: add(all, "zones", "Zones that are awake on this node", Gauge::default()),
-            overloaded_zones: add(all, "overloaded_zones", "Zones that refuse joins for want of time", Gauge::default()),
+            overloaded_zones: add(
+                all,
+                "overloaded_zones",
+                "Zones that refuse joins for want of time",
+                Gauge::default(),
+            ),
             zone_failures: add(
                 all,
                 "zone_failures",

@@ -16,11 +16,11 @@ use crate::notice::{Happening, Report, Ruling};
 use crate::seat::{Presence, Seat, Sender};
 use crate::stage::{Format, Stage};
 use crate::viewer::{Scratch, Traffic};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use truetick_protocol::{Event, Hash, ServerMessage};
 use truetick_sim::content::Content;
-use truetick_sim::{EntityId, Input, Outcome, Saved, Tick, World};
+use truetick_sim::{ById, EntityId, Input, Outcome, Saved, Tick, World};
 
 /// How many ticks may wait for the store before the zone waits too.
 pub const MAX_TICKS_AHEAD: usize = 5;
@@ -59,7 +59,7 @@ pub struct Zone<L> {
     stage: Stage,
     history: History,
     seats: Vec<Seat<L>>,
-    seat_of: BTreeMap<EntityId, usize>,
+    seat_of: ById<usize>,
     wanted: Vec<EntityId>,
     for_everyone: Vec<Event>,
     reports: Vec<Report<L>>,
@@ -83,7 +83,7 @@ impl<L: Link> Zone<L> {
             unpublished: VecDeque::new(),
             history,
             seats: Vec::new(),
-            seat_of: BTreeMap::new(),
+            seat_of: ById::default(),
             wanted: Vec::new(),
             for_everyone: Vec::new(),
             reports: Vec::new(),
@@ -142,8 +142,10 @@ impl<L: Link> Zone<L> {
             if let Some(closing) = self.seats[index].ended.take() {
                 self.disconnect(index, closing, now_ms);
             } else if self.seats[index].is_abandoned(now_ms) {
-                self.seat_of.remove(&self.seats.swap_remove(index).player);
-                self.seat_of.extend(self.seats.get(index).map(|moved| (moved.player, index)));
+                self.seat_of.remove(self.seats.swap_remove(index).player);
+                if let Some(moved) = self.seats.get(index) {
+                    self.seat_of.insert(moved.player, index);
+                }
             }
         }
         self.exit.poll(now_ms);
@@ -168,7 +170,7 @@ impl<L: Link> Zone<L> {
             self.seats.iter_mut().for_each(|seat| seat.budget.follow(limits));
         }
         for character in outcome.ledger.departures.iter().filter(|it| it.zone != self.stage.zone) {
-            if let Some(&index) = self.seat_of.get(&character.id) {
+            if let Some(&index) = self.seat_of.get(character.id) {
                 self.seats[index].presence = Presence::Leaving;
             }
         }

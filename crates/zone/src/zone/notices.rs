@@ -42,12 +42,14 @@ impl<L: Link> Zone<L> {
                 }
             }
             &Notice::Revoke { player, token_mark } => {
-                if self.connection(player).is_some_and(|it| it.passport.token_mark == token_mark) {
-                    self.disconnect(self.seat_of[&player], REVOKED, now_ms);
+                if self.connection(player).is_some_and(|it| it.passport.token_mark == token_mark)
+                    && let Some(&index) = self.seat_of.get(player)
+                {
+                    self.disconnect(index, REVOKED, now_ms);
                 }
             }
             Notice::Dismiss { player, code, reason } => {
-                if let Some(&index) = self.seat_of.get(player) {
+                if let Some(&index) = self.seat_of.get(*player) {
                     self.disconnect(index, (*code, reason), now_ms);
                 }
             }

@@ -64,12 +64,13 @@ impl<L: Link> Zone<L> {
     }
 
     pub(super) fn connection(&mut self, player: EntityId) -> Option<&mut Connection<L>> {
-        self.seats[*self.seat_of.get(&player)?].connection.as_mut()
+        self.seats[*self.seat_of.get(player)?].connection.as_mut()
     }
 
     /// The player's seat. The store is asked for a character that is not here.
     pub(super) fn summon(&mut self, player: EntityId, now_ms: u64) -> usize {
-        let index = *self.seat_of.entry(player).or_insert_with(|| {
+        let index = self.seat_of.get(player).copied().unwrap_or_else(|| {
+            self.seat_of.insert(player, self.seats.len());
             self.seats.push(Seat::new(player, Budget::new(&self.world.content().limits, now_ms)));
             self.seats.len() - 1
         });
@@ -107,20 +108,20 @@ impl<L: Link> Zone<L> {
     pub fn loaded(&mut self, player: EntityId, character: Option<Box<Character>>) {
         if *home_zone(self.world.content(), character.as_deref()) != self.stage.zone {
             self.is_elsewhere(player);
-        } else if let Some(&index) = self.seat_of.get(&player) {
+        } else if let Some(&index) = self.seat_of.get(player) {
             self.seats[index].presence = Presence::Loaded(character);
         }
     }
 
     /// In place of [`Self::loaded`], when another zone has the character.
     pub fn is_elsewhere(&mut self, player: EntityId) {
-        if let Some(&index) = self.seat_of.get(&player) {
+        if let Some(&index) = self.seat_of.get(player) {
             self.send_on(index, None);
         }
     }
 
     pub fn failed_to_load(&mut self, player: EntityId, now_ms: u64) {
-        if let Some(&index) = self.seat_of.get(&player) {
+        if let Some(&index) = self.seat_of.get(player) {
             let closing = (close::UNAVAILABLE, "the character could not be loaded");
             self.disconnect(index, closing, now_ms);
             self.send_on(index, None);
@@ -129,7 +130,7 @@ impl<L: Link> Zone<L> {
 
     /// Its departure is committed.
     pub(super) fn see_off(&mut self, character: &Character) {
-        let index = self.seat_of.get(&character.id).copied();
+        let index = self.seat_of.get(character.id).copied();
         let seat = index.map(|index| &self.seats[index]);
         if seat.is_none_or(|seat| seat.connection.is_none()) {
             self.reports.push(Report::Happened(Happening::Left(character.id)));
@@ -169,7 +170,7 @@ impl<L: Link> Zone<L> {
     fn take_back(&mut self, Coming { inputs, senders, .. }: Coming, may_run: bool) {
         let intents: Vec<_> = inputs.iter().filter_map(Input::intent).zip(senders).collect();
         for (intent, sender) in intents.into_iter().rev() {
-            let Some(seat) = self.seat_of.get(&intent.actor).map(|&it| &mut self.seats[it]) else {
+            let Some(seat) = self.seat_of.get(intent.actor).map(|&it| &mut self.seats[it]) else {
                 continue;
             };
             if may_run && intents::is_repeatable(intent) {

@@ -107,7 +107,7 @@ fn a_full_server_turns_away_newcomers_but_not_a_player_who_connects_again() {
 
 #[test]
 fn an_overloaded_zone_turns_away_newcomers_until_it_has_time_again() {
-    let (mut rig, _) = Rig::village();
+    let (mut rig, [_, _]) = Rig::village();
     rig.zone.set_overloaded(true);
     let [newcomer, again] = [3, 2].map(|number| rig.enter(number, plain()));
     assert_eq!(rig[newcomer].close_code(), Some(close::UNAVAILABLE));

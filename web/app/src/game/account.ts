@@ -34,7 +34,7 @@ async function leaveAccount(): Promise<void> {
 const isTokenStale = (error: unknown) =>
   error instanceof AccountError && error.code === "unauthorized";
 
-function field(label: string, properties: Partial<HTMLInputElement>) {
+function field(label: string, properties: Record<string, string>) {
   const input = Object.assign(element("input", ""), { required: true, ...properties });
   return { input, row: element("label", "", label, input) };
 }

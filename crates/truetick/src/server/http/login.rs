@@ -1,7 +1,7 @@
 //! `/ws`: finds out who is connecting, and hands the socket to the tick.
 
 use super::{App, Failure, Shared, upgrade};
-use crate::server::door::{Address, Pass, Refusal, SessionToken, Tally};
+use crate::server::door::{Address, Meter, Pass, Refusal, SessionToken};
 use crate::server::socket::Socket;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Extension, Query, Request, State};
@@ -45,12 +45,12 @@ pub(super) async fn connect(
     let (response, upgraded) = upgrade::accept(request)?;
     let hand_over = async move {
         let (stream, early) = upgraded.await?;
-        let tally = |pass| Box::new(Tally { status: app.node.status.clone(), pass });
-        let mut socket = Socket::new(stream.into_std()?, early, MAX_MESSAGE_BYTES, tally(None))?;
+        let meter = |pass| Box::new(Meter { status: app.node.status.clone(), pass });
+        let mut socket = Socket::new(stream.into_std()?, early, MAX_MESSAGE_BYTES, meter(None))?;
         let logging_in = log_in(&app, address, wishes);
         match tokio::time::timeout(LOGIN_TIMEOUT, logging_in).await.unwrap_or(Err(Refusal::Busy)) {
             Ok((pass, login, muted_until_ms)) => {
-                socket.set_witness(tally(Some(pass)));
+                socket.set_witness(meter(Some(pass)));
                 enter(&app, address, login, muted_until_ms, socket);
             }
             Err(refusal) => {

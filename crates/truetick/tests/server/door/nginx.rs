@@ -43,6 +43,7 @@ fn tls(nginx: &Nginx, from: u8, to: u8) -> Tls {
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_file(nginx.file("fullchain.pem")).unwrap()).unwrap();
+    #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
     let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
     let connection = ClientConnection::new(Arc::new(config), "localhost".try_into().unwrap());
     StreamOwned::new(connection.unwrap(), socket.into())

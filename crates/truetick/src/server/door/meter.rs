@@ -7,14 +7,14 @@ use std::sync::Arc;
 use truetick_protocol::close;
 use truetick_zone::{FULL, OVERLOADED};
 
-pub(in crate::server) struct Tally {
+pub(in crate::server) struct Meter {
     pub status: Arc<Status>,
     /// Counts against the limits on connections. `None` for a refused login, which is counted
     /// where its cause is known.
     pub pass: Option<Pass>,
 }
 
-impl Witness for Tally {
+impl Witness for Meter {
     fn received(&self, bytes: usize) {
         self.status.metrics.received_bytes.inc_by(bytes as u64);
     }
