@@ -94,13 +94,14 @@ fn the_hash_follows_meaning_and_not_layout() {
 
 #[test]
 fn the_documented_examples_load() {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/content.md");
-    let page = std::fs::read_to_string(page).unwrap();
+    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
+    let page = ["content.md", "zones.md"].map(|it| std::fs::read_to_string(docs.join(it)).unwrap());
+    let page = page.concat();
     let examples: Vec<_> =
         page.split("```toml").skip(1).flat_map(|s| s.split("```").next()).collect();
     let (worlds, parts): (Vec<_>, Vec<_>) =
         examples.into_iter().partition(|example| example.contains("[zones."));
-    assert_eq!((worlds.len(), parts.len()), (2, 3));
+    assert_eq!((worlds.len(), parts.len()), (3, 3));
     for world in &worlds {
         assert_eq!(load_world(world).unwrap().warnings, [""; 0]);
     }

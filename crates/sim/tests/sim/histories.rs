@@ -118,7 +118,10 @@ impl Chance {
                     continue;
                 }
                 (Ok(_), _) => {}
-                (_, Some(character)) => inputs.push(Input::Arrive(Box::new(character.clone()))),
+                (_, Some(character)) => {
+                    inputs.push(Input::Arrive(Box::new(character.clone())));
+                    inputs.extend((self.below(8) == 0).then(|| teleport(id, Some("cave"), None)));
+                }
                 (_, None) => inputs.push(Input::Create { id, name: id.to_string() }),
             }
             for _ in 0..self.below(3) {

@@ -182,7 +182,7 @@ fn a_script_sends_a_player_unless_it_fails() {
     let [ada, bob] = [0; 2].map(|_| game.join());
     let to = |zone: &str, x| custom("go", &[("zone", Value::Text(zone.into())), ("x", x)]);
     assert_eq!(game.act(ada, to("moon", Value::Nothing)), Err(Refusal::ScriptFailed));
-    assert_eq!(game.act(ada, to("cave", Value::Int(i64::MAX))), Err(Refusal::ScriptFailed));
+    assert_eq!(game.act(ada, to("cave", Value::Int(1 << 30))), Err(Refusal::ScriptFailed));
     assert_eq!(game.act(ada, to("cave", Value::Int(9))).unwrap_err().code(), "undone");
     game.act(ada, to("cave", Value::Int(4))).unwrap();
     game.act(bob, to("cave", Value::Nothing)).unwrap();
@@ -194,6 +194,8 @@ fn a_script_sends_a_player_unless_it_fails() {
 fn a_zone_has_timers_exactly_until_nothing_more_would_happen() {
     let mut game = Game::new(&[("deer", 14, 10), ("tree", 11, 10), ("merchant", 9, 10)]);
     assert!(cave_of(&Game::of(add_cave(load(&[], ""), at(1, 1)))).has_timers(), "it is not filled");
+    // The deer looks around once.
+    game.wait(8);
     assert!(!game.world.has_timers() && !game.world.has_players() && !game.world.has_town());
     let ada = game.join();
     game.act(ada, gather(game.the("tree"))).unwrap();

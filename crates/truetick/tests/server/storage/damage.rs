@@ -9,6 +9,7 @@ use truetick_store::DATABASE_FILE;
 
 /// A page, and the header that it has in the write-ahead log.
 const FRAME_BYTES: usize = 4_120;
+const LOG_HEADER_BYTES: usize = 32;
 
 /// It crashed after tick 25, and has checkpoints at ticks 0, 10 and 20.
 fn crashed_market() -> Server {
@@ -19,6 +20,10 @@ fn crashed_market() -> Server {
 
 fn edit_log(server: &Server, edit: impl FnOnce(&mut Vec<u8>)) {
     let mut bytes = fs::read(file(server, LOG_FILE)).unwrap();
+    // Frames with another salt than the header's are left over from before the log was folded in.
+    let (header, frames) = bytes.split_at(LOG_HEADER_BYTES);
+    let current = frames.chunks(FRAME_BYTES).take_while(|frame| frame[8..16] == header[16..24]);
+    bytes.truncate(LOG_HEADER_BYTES + current.count() * FRAME_BYTES);
     edit(&mut bytes);
     fs::write(file(server, LOG_FILE), bytes).unwrap();
 }

@@ -40,6 +40,8 @@ fn the_folder_stops_growing_at_its_limit() {
     let mut store =
         Database::open(&location(&server), Secret::from_seed(1), Sharing::Alone).unwrap();
     let (mut world, _) = start(&mut store, &content, 0).unwrap();
+    store.tidy().unwrap();
+    let empty = file(&server, DATABASE_FILE).metadata().unwrap().len();
     let mut bytes_after = |checkpoints| {
         for _ in 0..checkpoints {
             let step = |_| encode_tick(&world.head().clone(), FIRST_EPOCH, &[], &world.step(&[]));
@@ -53,7 +55,7 @@ fn the_folder_stops_growing_at_its_limit() {
     };
     let (young, old) = (bytes_after(15), bytes_after(45));
     assert!(old[0] <= young[0] + 8_192 && old[1] <= young[1] + 16_384, "{young:?} grew to {old:?}");
-    assert!(old[0] < 2 * LIMIT.max_bytes, "{old:?}");
+    assert!(old[0] - empty < LIMIT.max_bytes * 3 / 2, "{empty} grew to {old:?}");
     assert_eq!(audit(&server)["tick"], 18_000);
 }
 
