@@ -10,6 +10,7 @@ use crate::ids::{EntityId, Family, Tick};
 use crate::keys::Hasher;
 use crate::ledger::Images;
 use crate::outcome::Change;
+use crate::timers::{Place, Timers};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::Arc;
@@ -27,6 +28,8 @@ struct Row {
     detail_hash: u64,
     hash: u64,
     marks: u8,
+    /// While the body has a `wake_at`.
+    timer: Place,
 }
 
 /// All but `rows` is derived, and rebuilt on a restore.
@@ -38,7 +41,7 @@ pub(crate) struct Entities {
     hash_sum: u64,
     hasher: Hasher,
     /// Exactly the bodies' `wake_at`: a stale entry could lie here for a year.
-    timers: BTreeSet<(Tick, EntityId)>,
+    timers: Timers,
     walkers: Vec<EntityId>,
     /// While a script runs: how long `marked` was, and each changed row as it was before.
     undo: Option<(usize, BTreeMap<EntityId, Option<Row>>)>,
@@ -66,7 +69,7 @@ impl Entities {
             marked: Vec::new(),
             hash_sum: 0,
             hasher: Hasher::default(),
-            timers: BTreeSet::new(),
+            timers: Timers::default(),
             walkers: Vec::new(),
             undo: None,
             players: Grid::covering(walls),
@@ -75,8 +78,7 @@ impl Entities {
         for (id, entity) in entities {
             let (detail_hash, hash) = hashes(&mut table.hasher, id, &entity);
             table.hash_sum = table.hash_sum.wrapping_add(hash);
-            table.index(id, &entity.body);
-            table.rows.insert(id, Row { entity, detail_hash, hash, marks: 0 });
+            table.index(id, Row { entity, detail_hash, hash, marks: 0, timer: 0 });
         }
         table
     }
@@ -102,10 +104,9 @@ impl Entities {
     /// The id must be free.
     pub(crate) fn insert(&mut self, id: EntityId, body: Body, detail: Detail) {
         self.remember(id);
-        self.index(id, &body);
         let entity = Entity { body, detail: Arc::new(detail) };
-        let row = Row { entity, detail_hash: 0, hash: 0, marks: DETAIL | TELEPORTED | ADDED };
-        assert!(self.rows.insert(id, row).is_none(), "{id} was inserted twice");
+        let marks = DETAIL | TELEPORTED | ADDED;
+        self.index(id, Row { entity, detail_hash: 0, hash: 0, marks, timer: 0 });
         self.marked.push(id);
     }
 
@@ -116,7 +117,7 @@ impl Entities {
         self.hash_sum = self.hash_sum.wrapping_sub(row.hash);
         self.marked.push(id);
         if let Some(tick) = row.entity.body.wake_at {
-            self.timers.remove(&(tick, id));
+            self.cancel_timer(tick, row.timer);
         }
         if let Some(grid) = self.grid_for(id) {
             grid.remove(id, row.entity.body.position);
@@ -169,27 +170,30 @@ impl Entities {
 
     /// Makes sure that the entity wakes no later than `tick`.
     pub(crate) fn wake_by(&mut self, id: EntityId, tick: Tick) {
-        if self.get(id).is_some_and(|entity| entity.body.wake_at.is_none_or(|at| tick < at))
-            && let Some(entity) = self.mark(id, BODY)
-        {
-            if let Some(later) = entity.body.wake_at.replace(tick) {
-                self.timers.remove(&(later, id));
-            }
-            self.timers.insert((tick, id));
+        let Some(row) = self.rows.get(id) else { return };
+        match row.entity.body.wake_at {
+            Some(sooner) if sooner <= tick => return,
+            Some(later) => self.cancel_timer(later, row.timer),
+            None => {}
+        }
+        let timer = self.timers.set(tick, id);
+        if let Some(row) = self.mark_row(id, BODY) {
+            (row.entity.body.wake_at, row.timer) = (Some(tick), timer);
+        }
+    }
+
+    fn cancel_timer(&mut self, tick: Tick, place: Place) {
+        if let Some(row) = self.timers.cancel(tick, place).and_then(|id| self.rows.get_mut(id)) {
+            row.timer = place;
         }
     }
 
     /// Those whose timers ran out, in the order of their ids. Their timers are cleared.
     pub(crate) fn take_due(&mut self, now: Tick) -> Vec<EntityId> {
-        let mut due = Vec::new();
-        while let Some(&(_, id)) = self.timers.first().filter(|(tick, _)| *tick <= now) {
-            self.timers.pop_first();
-            if let Some(entity) = self.mark(id, BODY) {
-                entity.body.wake_at = None;
-                due.push(id);
-            }
+        let due = self.timers.take_due(now);
+        for &id in &due {
+            self.mark(id, BODY).into_iter().for_each(|entity| entity.body.wake_at = None);
         }
-        due.sort_unstable();
         due
     }
 
@@ -264,8 +268,7 @@ impl Entities {
             self.remove(id);
             if let Some(row) = before {
                 self.hash_sum = self.hash_sum.wrapping_add(row.hash);
-                self.index(id, &row.entity.body);
-                self.rows.insert(id, row);
+                self.index(id, row);
             }
         }
         self.marked.truncate(marked);
@@ -278,20 +281,26 @@ impl Entities {
     }
 
     fn mark(&mut self, id: EntityId, marks: u8) -> Option<&mut Entity> {
+        self.mark_row(id, marks).map(|row| &mut row.entity)
+    }
+
+    fn mark_row(&mut self, id: EntityId, marks: u8) -> Option<&mut Row> {
         self.remember(id);
         let row = self.rows.get_mut(id)?;
         if row.marks == 0 {
             self.marked.push(id);
         }
         row.marks |= marks;
-        Some(&mut row.entity)
+        Some(row)
     }
 
-    fn index(&mut self, id: EntityId, body: &Body) {
-        self.ids.insert(id);
+    fn index(&mut self, id: EntityId, mut row: Row) {
+        assert!(self.ids.insert(id), "{id} was inserted twice");
+        let body = row.entity.body;
         if let Some(tick) = body.wake_at {
-            self.timers.insert((tick, id));
+            row.timer = self.timers.set(tick, id);
         }
+        self.rows.insert(id, row);
         if body.walking {
             self.walkers.push(id);
         }

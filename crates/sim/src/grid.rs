@@ -48,6 +48,18 @@ impl Grid {
             .flat_map(|index| self.squares[index as usize].iter().copied())
     }
 
+    /// Everyone in the squares that `area` touches and `before` does not.
+    pub(crate) fn newly_near(&self, area: Area, before: Area) -> Vec<EntityId> {
+        let ((left, top), (right, bottom)) = (self.locate(area.min), self.locate(area.max));
+        let (first, last) = (self.locate(before.min), self.locate(before.max));
+        (top..=bottom)
+            .flat_map(|row| (left..=right).map(move |column| (column, row)))
+            .filter(|(x, y)| !((first.0..=last.0).contains(x) && (first.1..=last.1).contains(y)))
+            .flat_map(|(column, row)| &self.squares[(row * self.columns + column) as usize])
+            .copied()
+            .collect()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.count == 0
     }

@@ -4,6 +4,7 @@ use crate::input::{Receipt, Stamp};
 use crate::refusal::Refusal;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 const INTENTS_PER_CLIENT: usize = 64;
 /// A player on a few devices, or with a few tabs, keeps each one's intents apart.
@@ -16,9 +17,11 @@ pub struct Answer {
     pub refusal: Option<Refusal>,
 }
 
-/// The most recently heard client comes last.
+/// The most recently heard client comes last. Shared, since a player is often copied without it changing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct IntentMemory(Vec<(u64, VecDeque<(u64, Answer)>)>);
+pub struct IntentMemory(Arc<Vec<(u64, Answers)>>);
+
+type Answers = VecDeque<(u64, Answer)>;
 
 impl IntentMemory {
     pub(crate) fn recall(&self, receipt: Receipt) -> Option<Answer> {
@@ -27,15 +30,16 @@ impl IntentMemory {
     }
 
     pub(crate) fn remember(&mut self, receipt: Receipt, answer: Answer) {
-        let known = self.0.iter().position(|(client, _)| *client == receipt.client);
-        let mut answers = known.map(|index| self.0.remove(index).1).unwrap_or_default();
+        let clients = Arc::make_mut(&mut self.0);
+        let known = clients.iter().position(|(client, _)| *client == receipt.client);
+        let mut answers = known.map(|index| clients.remove(index).1).unwrap_or_default();
         if answers.len() == INTENTS_PER_CLIENT {
             answers.pop_front();
         }
         answers.push_back((receipt.intent, answer));
-        if self.0.len() == CLIENTS {
-            self.0.remove(0);
+        if clients.len() == CLIENTS {
+            clients.remove(0);
         }
-        self.0.push((receipt.client, answers));
+        clients.push((receipt.client, answers));
     }
 }

@@ -44,7 +44,7 @@ impl Interest {
         self.stays.extend(visible.iter().map(|&slot| {
             marks[slot as usize] = survey;
             let spot = &spots[slot as usize];
-            !spot.is_gone && distance_squared(spot.position, at) <= leave
+            !spot.is_gone & (distance_squared(spot.position, at) <= leave)
         }));
         self.entering.clear();
         for square in stage.around(at) {

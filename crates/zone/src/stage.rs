@@ -4,17 +4,17 @@
 //! uncommitted leaves the server.
 
 use crate::describe;
+use crate::grid::Grid;
 use crate::messages::Audience;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use truetick_protocol::server::{self, Shown, TickHead};
 use truetick_protocol::{Codec, Event, Group, Hash, Own, OwnPatch, ServerMessage, SyncMode};
 use truetick_sim::content::{Content, ZoneMap};
 use truetick_sim::{ById, Change, Entity, EntityId, Pos, Saved, Sky, Tick, UNIT, ZoneId};
 
 const CHUNK_UNITS: i32 = 64;
-/// Keeps the grid small when the view radius is tiny.
-const MIN_SQUARE: i32 = 8 * UNIT;
 
 pub(crate) fn chunk(coordinate: i32) -> i32 {
     coordinate.div_euclid(CHUNK_UNITS * UNIT)
@@ -61,15 +61,21 @@ pub(crate) struct Private {
 #[derive(Default)]
 pub(crate) struct Encoded {
     bytes: Vec<u8>,
-    ranges: Vec<Range<u32>>,
+    /// A start and a length.
+    ranges: Vec<(u32, u32)>,
 }
 
 impl Encoded {
-    /// Empty when the entity did not change.
     #[inline]
-    pub(crate) fn change(&self, slot: Slot) -> &[u8] {
-        let range = &self.ranges[slot as usize];
-        &self.bytes[range.start as usize..range.end as usize]
+    pub(crate) fn has_changed(&self, slot: Slot) -> bool {
+        self.ranges[slot as usize].1 != 0
+    }
+
+    /// The bytes from the entity's change on, and how many of them are its own.
+    #[inline]
+    pub(crate) fn change(&self, slot: Slot) -> (&[u8], usize) {
+        let (start, length) = self.ranges[slot as usize];
+        (&self.bytes[start as usize..], length as usize)
     }
 }
 
@@ -91,6 +97,8 @@ pub(crate) struct Stage {
     /// The indices of the notices that every viewer gets.
     pub for_everyone: Vec<u32>,
     actors: Vec<Actor>,
+    /// With positions, and 0 until a viewer needs it. An actor is too large to fetch for each one.
+    view_hashes: Vec<AtomicU64>,
     slots: ById<Slot>,
     free: Vec<Slot>,
     touched: Vec<Slot>,
@@ -117,6 +125,7 @@ impl Stage {
             notices: Vec::new(),
             for_everyone: Vec::new(),
             actors: Vec::new(),
+            view_hashes: Vec::new(),
             slots: ById::default(),
             free: Vec::new(),
             touched: Vec::new(),
@@ -150,7 +159,7 @@ impl Stage {
             self.spots[index].mention = 0;
             self.formats
                 .iter()
-                .for_each(|format| self.encoded[format.index()].ranges[index] = 0..0);
+                .for_each(|format| self.encoded[format.index()].ranges[index] = (0, 0));
             self.actors[index].private.iter_mut().for_each(|private| private.patch.clear());
             if self.spots[index].is_gone {
                 self.free.push(slot);
@@ -200,11 +209,13 @@ impl Stage {
             Actor { shown, private: own.map(|own| Box::new(Private { own, patch: Vec::new() })) };
         let slot = if let Some(slot) = self.free.pop() {
             (self.spots[slot as usize], self.actors[slot as usize]) = (spot, actor);
+            self.view_hashes[slot as usize] = AtomicU64::default();
             slot
         } else {
             self.spots.push(spot);
             self.actors.push(actor);
-            self.encoded.iter_mut().for_each(|encoded| encoded.ranges.push(0..0));
+            self.encoded.iter_mut().for_each(|encoded| encoded.ranges.push((0, 0)));
+            self.view_hashes.push(AtomicU64::default());
             self.spots.len() as Slot - 1
         };
         self.slots.insert(id, slot);
@@ -212,6 +223,7 @@ impl Stage {
     }
 
     fn update(&mut self, slot: Slot, entity: &Entity, change: &Change) {
+        self.view_hashes[slot as usize] = AtomicU64::default();
         let actor = &mut self.actors[slot as usize];
         let detail = change.detail_changed.then_some(&entity.detail);
         let traits =
@@ -221,7 +233,7 @@ impl Stage {
             let Encoded { bytes, ranges } = &mut self.encoded[format.index()];
             let start = bytes.len() as u32;
             actor.shown.write_change(&update, format.codec, format.sync, bytes);
-            ranges[slot as usize] = start..bytes.len() as u32;
+            ranges[slot as usize] = (start, bytes.len() as u32 - start);
         }
         if let (Some(private), Some(player)) =
             (&mut actor.private, detail.and_then(|it| it.player()))
@@ -271,10 +283,9 @@ impl Stage {
         self.notices.push(Posting { audience, is_action, ranges });
     }
 
-    /// Adds the indices of this tick's notices about an entity.
+    /// Adds the indices of this tick's notices about an entity, from its [`Spot::mention`].
     #[inline]
-    pub(crate) fn gather_notices(&self, spot: &Spot, into: &mut Vec<u32>) {
-        let mut mention = spot.mention;
+    pub(crate) fn gather_notices(&self, mut mention: u32, into: &mut Vec<u32>) {
         while mention != 0 {
             let (notice, earlier) = self.mentions[mention as usize - 1];
             into.push(notice);
@@ -294,6 +305,18 @@ impl Stage {
         &self.actors[slot as usize]
     }
 
+    #[inline]
+    pub(crate) fn view_hash(&self, slot: Slot, with_position: bool) -> u64 {
+        if !with_position {
+            return self.actor(slot).shown.view_hash(false);
+        }
+        let known = &self.view_hashes[slot as usize];
+        if known.load(Relaxed) == 0 {
+            known.store(self.actor(slot).shown.view_hash(true), Relaxed);
+        }
+        known.load(Relaxed)
+    }
+
     pub(crate) fn encoded(&self, format: Format) -> &Encoded {
         &self.encoded[format.index()]
     }
@@ -306,52 +329,5 @@ impl Stage {
     /// Lists that between them hold everything within the view radius, and more.
     pub(crate) fn around(&self, at: Pos) -> impl Iterator<Item = &[Slot]> {
         self.grid.around(at)
-    }
-}
-
-/// A spatial hash whose squares are as wide as the view radius, with a border of empty ones.
-struct Grid {
-    side: i32,
-    columns: i32,
-    rows: i32,
-    squares: Vec<Vec<Slot>>,
-}
-
-impl Grid {
-    fn new(content: &Content, map: &ZoneMap) -> Self {
-        let side = (content.limits.view_radius.0 as i32).max(MIN_SQUARE);
-        let corner = map.walls.bounds().max;
-        let (columns, rows) = (corner.x / side + 3, corner.y / side + 3);
-        Self { side, columns, rows, squares: vec![Vec::new(); (columns * rows) as usize] }
-    }
-
-    fn index(&self, at: Pos) -> usize {
-        let along = |coordinate: i32, count: i32| (coordinate / self.side).clamp(0, count - 3) + 1;
-        (along(at.y, self.rows) * self.columns + along(at.x, self.columns)) as usize
-    }
-
-    fn insert(&mut self, slot: Slot, at: Pos) {
-        let index = self.index(at);
-        self.squares[index].push(slot);
-    }
-
-    fn remove(&mut self, slot: Slot, at: Pos) {
-        let index = self.index(at);
-        if let Some(place) = self.squares[index].iter().position(|&other| other == slot) {
-            self.squares[index].swap_remove(place);
-        }
-    }
-
-    fn relocate(&mut self, slot: Slot, from: Pos, to: Pos) {
-        if self.index(from) != self.index(to) {
-            self.remove(slot, from);
-            self.insert(slot, to);
-        }
-    }
-
-    fn around(&self, at: Pos) -> impl Iterator<Item = &[Slot]> {
-        let (centre, columns) = (self.index(at), self.columns as usize);
-        let rows = [centre - columns, centre, centre + columns].into_iter();
-        rows.flat_map(|middle| self.squares[middle - 1..=middle + 1].iter().map(Vec::as_slice))
     }
 }

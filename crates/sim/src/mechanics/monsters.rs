@@ -30,7 +30,17 @@ fn has_a_mind(template: &CreatureTemplate) -> bool {
 }
 
 pub(crate) fn rouse_around(world: &mut World, at: Pos) {
-    let mut near: Vec<_> = world.entities.creatures.near(neighbourhood(world, at)).collect();
+    let near = world.entities.creatures.near(neighbourhood(world, at)).collect();
+    rouse_all(world, near);
+}
+
+/// Those around `from` are awake already.
+pub(crate) fn rouse_ahead(world: &mut World, from: Pos, to: Pos) {
+    let [before, area] = [from, to].map(|at| neighbourhood(world, at));
+    rouse_all(world, world.entities.creatures.newly_near(area, before));
+}
+
+fn rouse_all(world: &mut World, mut near: Vec<EntityId>) {
     near.sort_unstable();
     near.into_iter().for_each(|id| rouse(world, id));
 }

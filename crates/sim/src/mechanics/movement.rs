@@ -85,7 +85,7 @@ pub(crate) fn walk_everyone(world: &mut World) {
         if id.is_player() && from.cell() != to.cell() {
             quests::note_position(world, id);
             if !Grid::same_square(from, to) {
-                monsters::rouse_around(world, to);
+                monsters::rouse_ahead(world, from, to);
             }
             portals::note_stride(world, id, from, order);
         }

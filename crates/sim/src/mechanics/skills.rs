@@ -154,6 +154,10 @@ fn enemies_touching(
     let touches = |id| {
         reach::ensure_point(world, centre, world.position(id)?, radius + reach::radius(world, id))
     };
+    // A position is at hand, and a hitbox has to be fetched.
+    let near = near.filter(|&id| {
+        world.position(id).is_ok_and(|at| centre.is_within(radius + LARGEST_HITBOX, at))
+    });
     let mut found: Vec<_> =
         near.filter(|&id| touches(id).is_ok() && ensure_enemy(world, caster, id).is_ok()).collect();
     found.sort_unstable();

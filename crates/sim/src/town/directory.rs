@@ -70,7 +70,7 @@ impl Directory {
 
     /// An open lot near `from` that satisfies a need.
     pub(crate) fn choose(&self, need: usize, from: Cell, dice: &mut Dice) -> Option<u32> {
-        let index = self.serving.get(need).filter(|index| !index.squares.is_empty())?;
+        let index = self.serving.get(need).filter(|index| !index.lots.is_empty())?;
         // Doubling the reach scans no square more than a few times over.
         let reaches = std::iter::successors(Some(1), |&reach| {
             (reach < index.columns.max(index.rows)).then_some(reach * 2)
@@ -89,8 +89,10 @@ struct LotIndex {
     side: i32,
     columns: i32,
     rows: i32,
-    /// Empty when there are no lots.
-    squares: Vec<Vec<(Cell, u32)>>,
+    /// Square after square, so that a row of them is read in one go.
+    lots: Vec<(Cell, u32)>,
+    /// Where each square's lots begin, and where the last one's end.
+    starts: Vec<u32>,
 }
 
 impl LotIndex {
@@ -98,22 +100,22 @@ impl LotIndex {
         let cells = u64::from(walls.width()) * u64::from(walls.height());
         let side = (cells * LOTS_PER_SQUARE / lots.len().max(1) as u64).isqrt().max(1) as i32;
         let (columns, rows) = (walls.width() as i32 / side + 1, walls.height() as i32 / side + 1);
-        let mut squares =
-            vec![Vec::new(); if lots.is_empty() { 0 } else { (columns * rows) as usize }];
-        lots.iter().for_each(|&(door, lot)| {
-            squares[(door.y / side * columns + door.x / side) as usize].push((door, lot))
-        });
-        Self { side, columns, rows, squares }
+        let square = |&(door, _): &(Cell, u32)| door.y / side * columns + door.x / side;
+        let mut lots = lots.to_vec();
+        lots.sort_by_key(square);
+        let start = |first| lots.partition_point(|lot| square(lot) < first) as u32;
+        let starts = (0..=columns * rows).map(start).collect();
+        Self { side, columns, rows, lots, starts }
     }
 
     fn around(&self, from: Cell, reach: i32) -> impl Iterator<Item = &(Cell, u32)> {
         let span = move |at: i32, count: i32| {
             (at / self.side - reach).max(0)..=(at / self.side + reach).min(count - 1)
         };
-        span(from.y, self.rows)
-            .flat_map(move |row| {
-                span(from.x, self.columns).map(move |column| row * self.columns + column)
-            })
-            .flat_map(|square| &self.squares[square as usize])
+        let (left, right) = span(from.x, self.columns).into_inner();
+        span(from.y, self.rows).flat_map(move |row| {
+            let start = |column: i32| self.starts[(row * self.columns + column) as usize] as usize;
+            if left > right { &[] } else { &self.lots[start(left)..start(right + 1)] }
+        })
     }
 }

@@ -19,7 +19,7 @@ use truetick_zone::{Exit, History, MAX_TICKS_AHEAD, Stepped, Zone};
 /// With nobody watching, nothing waits for a commit, and the disk is spared.
 const UNWATCHED_TICKS_PER_COMMIT: usize = 10;
 /// Entities copied for a checkpoint in one tick: about a millisecond.
-const SAVED_PER_TICK: usize = 4_096;
+const SAVED_PER_TICK: usize = 2_048;
 const LAST_COMMIT_WAIT: Duration = Duration::from_secs(5);
 /// A deserted zone sleeps after the first when nothing is due, and after the second anyway.
 const DESERTED_TICKS: [u32; 2] = [5 * TICKS_PER_SECOND, 600 * TICKS_PER_SECOND];

@@ -1,0 +1,44 @@
+//! Who wakes at which tick.
+
+use crate::ids::{EntityId, Tick};
+use std::collections::BTreeMap;
+
+/// A timer's place among those of its tick.
+pub(crate) type Place = u32;
+
+/// No list is empty. The order within one depends on history, and decides nothing.
+#[derive(Default)]
+pub(crate) struct Timers(BTreeMap<Tick, Vec<EntityId>>);
+
+impl Timers {
+    pub(crate) fn set(&mut self, tick: Tick, id: EntityId) -> Place {
+        let list = self.0.entry(tick).or_default();
+        list.push(id);
+        list.len() as Place - 1
+    }
+
+    /// Returns whose timer has that place now.
+    pub(crate) fn cancel(&mut self, tick: Tick, place: Place) -> Option<EntityId> {
+        let list = self.0.get_mut(&tick)?;
+        list.swap_remove(place as usize);
+        let moved = list.get(place as usize).copied();
+        if list.is_empty() {
+            self.0.remove(&tick);
+        }
+        moved
+    }
+
+    /// In the order of their ids.
+    pub(crate) fn take_due(&mut self, now: Tick) -> Vec<EntityId> {
+        let mut due = Vec::new();
+        while let Some(first) = self.0.first_entry().filter(|first| *first.key() <= now) {
+            due.append(&mut first.remove());
+        }
+        due.sort_unstable();
+        due
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

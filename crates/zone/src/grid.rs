@@ -1,0 +1,54 @@
+//! A spatial hash whose squares are as wide as the view radius, with a border of empty ones.
+
+use crate::stage::Slot;
+use truetick_sim::content::{Content, ZoneMap};
+use truetick_sim::{Pos, UNIT};
+
+/// Keeps the grid small when the view radius is tiny.
+const MIN_SQUARE: i32 = 8 * UNIT;
+
+pub(crate) struct Grid {
+    side: i32,
+    columns: i32,
+    rows: i32,
+    squares: Vec<Vec<Slot>>,
+}
+
+impl Grid {
+    pub(crate) fn new(content: &Content, map: &ZoneMap) -> Self {
+        let side = (content.limits.view_radius.0 as i32).max(MIN_SQUARE);
+        let corner = map.walls.bounds().max;
+        let (columns, rows) = (corner.x / side + 3, corner.y / side + 3);
+        Self { side, columns, rows, squares: vec![Vec::new(); (columns * rows) as usize] }
+    }
+
+    fn index(&self, at: Pos) -> usize {
+        let along = |coordinate: i32, count: i32| (coordinate / self.side).clamp(0, count - 3) + 1;
+        (along(at.y, self.rows) * self.columns + along(at.x, self.columns)) as usize
+    }
+
+    pub(crate) fn insert(&mut self, slot: Slot, at: Pos) {
+        let index = self.index(at);
+        self.squares[index].push(slot);
+    }
+
+    pub(crate) fn remove(&mut self, slot: Slot, at: Pos) {
+        let index = self.index(at);
+        if let Some(place) = self.squares[index].iter().position(|&other| other == slot) {
+            self.squares[index].swap_remove(place);
+        }
+    }
+
+    pub(crate) fn relocate(&mut self, slot: Slot, from: Pos, to: Pos) {
+        if self.index(from) != self.index(to) {
+            self.remove(slot, from);
+            self.insert(slot, to);
+        }
+    }
+
+    pub(crate) fn around(&self, at: Pos) -> impl Iterator<Item = &[Slot]> {
+        let (centre, columns) = (self.index(at), self.columns as usize);
+        let rows = [centre - columns, centre, centre + columns].into_iter();
+        rows.flat_map(|middle| self.squares[middle - 1..=middle + 1].iter().map(Vec::as_slice))
+    }
+}
