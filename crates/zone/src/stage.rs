@@ -61,21 +61,15 @@ pub(crate) struct Private {
 #[derive(Default)]
 pub(crate) struct Encoded {
     bytes: Vec<u8>,
-    /// A start and a length.
-    ranges: Vec<(u32, u32)>,
+    ranges: Vec<Range<u32>>,
 }
 
 impl Encoded {
+    /// Empty when the entity did not change.
     #[inline]
-    pub(crate) fn has_changed(&self, slot: Slot) -> bool {
-        self.ranges[slot as usize].1 != 0
-    }
-
-    /// The bytes from the entity's change on, and how many of them are its own.
-    #[inline]
-    pub(crate) fn change(&self, slot: Slot) -> (&[u8], usize) {
-        let (start, length) = self.ranges[slot as usize];
-        (&self.bytes[start as usize..], length as usize)
+    pub(crate) fn change(&self, slot: Slot) -> &[u8] {
+        let range = &self.ranges[slot as usize];
+        &self.bytes[range.start as usize..range.end as usize]
     }
 }
 
@@ -159,7 +153,7 @@ impl Stage {
             self.spots[index].mention = 0;
             self.formats
                 .iter()
-                .for_each(|format| self.encoded[format.index()].ranges[index] = (0, 0));
+                .for_each(|format| self.encoded[format.index()].ranges[index] = 0..0);
             self.actors[index].private.iter_mut().for_each(|private| private.patch.clear());
             if self.spots[index].is_gone {
                 self.free.push(slot);
@@ -214,7 +208,7 @@ impl Stage {
         } else {
             self.spots.push(spot);
             self.actors.push(actor);
-            self.encoded.iter_mut().for_each(|encoded| encoded.ranges.push((0, 0)));
+            self.encoded.iter_mut().for_each(|encoded| encoded.ranges.push(0..0));
             self.view_hashes.push(AtomicU64::default());
             self.spots.len() as Slot - 1
         };
@@ -233,7 +227,7 @@ impl Stage {
             let Encoded { bytes, ranges } = &mut self.encoded[format.index()];
             let start = bytes.len() as u32;
             actor.shown.write_change(&update, format.codec, format.sync, bytes);
-            ranges[slot as usize] = (start, bytes.len() as u32 - start);
+            ranges[slot as usize] = start..bytes.len() as u32;
         }
         if let (Some(private), Some(player)) =
             (&mut actor.private, detail.and_then(|it| it.player()))
@@ -283,9 +277,10 @@ impl Stage {
         self.notices.push(Posting { audience, is_action, ranges });
     }
 
-    /// Adds the indices of this tick's notices about an entity, from its [`Spot::mention`].
+    /// Adds the indices of this tick's notices about an entity.
     #[inline]
-    pub(crate) fn gather_notices(&self, mut mention: u32, into: &mut Vec<u32>) {
+    pub(crate) fn gather_notices(&self, spot: &Spot, into: &mut Vec<u32>) {
+        let mut mention = spot.mention;
         while mention != 0 {
             let (notice, earlier) = self.mentions[mention as usize - 1];
             into.push(notice);

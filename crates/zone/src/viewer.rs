@@ -32,7 +32,6 @@ pub(crate) struct Scratch {
     pub traffic: Traffic,
     interest: Interest,
     notices: Vec<u32>,
-    places: Vec<u32>,
     own: Vec<u8>,
     json: Option<JsonWriter>,
     binary: Option<BinaryWriter>,
@@ -53,18 +52,6 @@ pub(crate) struct Viewer {
     /// When it last got every position.
     placed_at: u64,
     actions_since_placed: usize,
-}
-
-/// The places below `count` that pass. It has no branch, since any would often be guessed wrong.
-#[inline]
-fn pick(places: &mut Vec<u32>, count: usize, passes: impl Fn(usize) -> bool) -> &[u32] {
-    places.resize(places.len().max(count), 0);
-    let (places, mut picked) = (&mut places[..], 0_usize);
-    for place in 0..count {
-        places[picked] = place as u32;
-        picked = picked.wrapping_add(passes(place).into());
-    }
-    &places[..picked]
 }
 
 impl Viewer {
@@ -183,46 +170,29 @@ impl Viewer {
         is_full: bool,
         scratch: &mut Scratch,
     ) {
-        let Scratch { interest, notices, places, .. } = scratch;
+        let Scratch { interest, notices, .. } = scratch;
         interest.survey(stage, me, &self.visible);
-        let (encoded, sync) = (stage.encoded(self.format), self.format.sync);
-        let (visible, stays) = (&self.visible[..], &interest.stays[..self.visible.len()]);
-        let mention = |slot: Slot| stage.spots[slot as usize].mention;
-
         notices.clone_from(&stage.for_everyone);
-        if !stage.notices.is_empty() {
-            let mentioned = pick(places, visible.len(), |place| mention(visible[place]) != 0);
-            let mentioned = mentioned.iter().map(|&place| &visible[place as usize]);
-            for &slot in mentioned.chain(&interest.entering) {
-                stage.gather_notices(mention(slot), notices);
+        let (encoded, sync) = (stage.encoded(self.format), self.format.sync);
+        let mut stays = interest.stays.iter();
+        self.visible.retain(|&slot| {
+            let (spot, stays) = (&stage.spots[slot as usize], stays.next() == Some(&true));
+            stage.gather_notices(spot, notices);
+            match (stays, is_full) {
+                (true, false) => match encoded.change(slot) {
+                    [] => writer.same(),
+                    bytes => writer.changed(spot.group, bytes),
+                },
+                (true, true) => writer.entered(&stage.actor(slot).shown, sync),
+                (false, false) => writer.left(&stage.actor(slot).shown),
+                (false, true) => {}
             }
+            stays
+        });
+        for &slot in &interest.entering {
+            stage.gather_notices(&stage.spots[slot as usize], notices);
+            writer.entered(&stage.actor(slot).shown, sync);
         }
-
-        let is_news = |place: usize| is_full | !stays[place] | encoded.has_changed(visible[place]);
-        let (mut next, mut first_gone) = (0, visible.len());
-        for place in pick(places, visible.len(), is_news).iter().map(|&place| place as usize) {
-            let slot = visible[place];
-            writer.same(place.wrapping_sub(std::mem::replace(&mut next, place + 1)));
-            if !stays[place] {
-                first_gone = first_gone.min(place);
-                if !is_full {
-                    writer.left(&stage.actor(slot).shown);
-                }
-            } else if is_full {
-                writer.entered(&stage.actor(slot).shown, sync);
-            } else {
-                let (bytes, length) = encoded.change(slot);
-                writer.changed(stage.spots[slot as usize].group, bytes, length);
-            }
-        }
-        interest.entering.iter().for_each(|&slot| writer.entered(&stage.actor(slot).shown, sync));
-
-        let (visible, mut kept) = (&mut self.visible[..], first_gone);
-        for (place, &stays) in stays.iter().enumerate().skip(first_gone) {
-            visible[kept] = visible[place];
-            kept = kept.wrapping_add(stays.into());
-        }
-        self.visible.truncate(kept);
         self.visible.extend_from_slice(&interest.entering);
     }
 

@@ -22,7 +22,7 @@ pub struct BinaryWriter {
     is_full: bool,
     ops: Vec<u8>,
     /// Unchanged entities since the last operation. Those at the list's end are never written.
-    skipped: usize,
+    skipped: u64,
     positions: Vec<u8>,
 }
 
@@ -30,23 +30,13 @@ impl BinaryWriter {
     #[inline]
     fn catch_up(&mut self) {
         match std::mem::take(&mut self.skipped) {
-            count @ ..0x80 => {
-                let first = std::hint::select_unpredictable(count == 1, op::NEXT, op::SKIP);
-                self.push_some(&[first, count as u8], count.min(2));
-            }
+            0 => {}
+            1 => self.ops.push(op::NEXT),
             count => {
                 self.ops.push(op::SKIP);
-                self.ops.varint(count as u64);
+                self.ops.varint(count);
             }
         }
-    }
-
-    /// Copying too much and taking some back needs neither a call nor a guess at the length.
-    #[inline]
-    fn push_some<const MOST: usize>(&mut self, bytes: &[u8; MOST], length: usize) {
-        let end = self.ops.len() + length;
-        self.ops.extend_from_slice(bytes);
-        self.ops.truncate(end);
     }
 }
 
@@ -60,16 +50,17 @@ impl SnapshotWriter for BinaryWriter {
     }
 
     #[inline]
-    fn same(&mut self, count: usize) {
-        self.skipped += count;
+    fn same(&mut self) {
+        self.skipped += 1;
     }
 
     #[inline]
-    fn changed(&mut self, _: Group, bytes: &[u8], length: usize) {
+    fn changed(&mut self, _: Group, bytes: &[u8]) {
         self.catch_up();
-        match bytes.first_chunk::<16>() {
-            Some(chunk) if length <= chunk.len() => self.push_some(chunk, length),
-            _ => self.ops.extend_from_slice(&bytes[..length]),
+        // Most changes are one byte, for which a call to memcpy would be most of the work.
+        match *bytes {
+            [byte] => self.ops.push(byte),
+            _ => self.ops.extend_from_slice(bytes),
         }
     }
 

@@ -65,10 +65,10 @@ impl SnapshotWriter for JsonWriter {
         self.groups.iter_mut().chain([&mut self.removed, &mut self.positions]).for_each(Vec::clear);
     }
 
-    fn same(&mut self, _: usize) {}
+    fn same(&mut self) {}
 
-    fn changed(&mut self, group: Group, bytes: &[u8], length: usize) {
-        self.groups[group as usize].extend_from_slice(&bytes[..length]);
+    fn changed(&mut self, group: Group, bytes: &[u8]) {
+        self.groups[group as usize].extend_from_slice(bytes);
     }
 
     fn left(&mut self, entity: &Shown) {

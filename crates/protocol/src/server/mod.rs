@@ -61,9 +61,9 @@ pub trait SnapshotWriter {
     const CODEC: Codec;
 
     fn begin(&mut self, is_full: bool);
-    fn same(&mut self, count: usize);
-    /// The first `length` of the bytes are from [`Shown::write_change`]. More make it quicker.
-    fn changed(&mut self, group: Group, bytes: &[u8], length: usize);
+    fn same(&mut self);
+    /// The bytes are from [`Shown::write_change`].
+    fn changed(&mut self, group: Group, bytes: &[u8]);
     fn left(&mut self, entity: &Shown);
     fn entered(&mut self, entity: &Shown, sync: SyncMode);
     fn placed(&mut self, entity: &Shown);

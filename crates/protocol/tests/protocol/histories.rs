@@ -150,8 +150,8 @@ impl Stage {
             }
             match (self.list.contains(&index), bytes.is_empty()) {
                 (false, _) => writer.left(shown),
-                (true, true) => writer.same(1),
-                (true, false) => writer.changed(shown.group(), &bytes, bytes.len()),
+                (true, true) => writer.same(),
+                (true, false) => writer.changed(shown.group(), &bytes),
             }
         }
         for &index in self.list.iter().filter(|index| !had.contains(index)) {
