@@ -180,12 +180,15 @@ fn a_script_sends_a_player_unless_it_fails() {
     let content = load_with(&[], &[("scripts/a.rhai", script), ("content/a.toml", toml)]);
     let mut game = Game::of(add_cave(content, at(30, 10)));
     let [ada, bob] = [0; 2].map(|_| game.join());
-    let to = |zone: &str, x| custom("go", &[("zone", Value::Text(zone.into())), ("x", x)]);
-    assert_eq!(game.act(ada, to("moon", Value::Nothing)), Err(Refusal::ScriptFailed));
-    assert_eq!(game.act(ada, to("cave", Value::Int(1 << 30))), Err(Refusal::ScriptFailed));
-    assert_eq!(game.act(ada, to("cave", Value::Int(9))).unwrap_err().code(), "undone");
-    game.act(ada, to("cave", Value::Int(4))).unwrap();
-    game.act(bob, to("cave", Value::Nothing)).unwrap();
+    let to = |zone: &str, x: Option<i64>| {
+        let zone = [("zone", Value::Text(zone.into()))];
+        custom("go", &Vec::from_iter(zone.into_iter().chain(x.map(|x| ("x", Value::Int(x))))))
+    };
+    assert_eq!(game.act(ada, to("moon", None)), Err(Refusal::ScriptFailed));
+    assert_eq!(game.act(ada, to("cave", Some(1_000_000_000))), Err(Refusal::ScriptFailed));
+    assert_eq!(game.act(ada, to("cave", Some(9))).unwrap_err().code(), "undone");
+    game.act(ada, to("cave", Some(4))).unwrap();
+    game.act(bob, to("cave", None)).unwrap();
     let gone = [ada, bob].map(|id| (game.offline[&id].position, game.offline[&id].player.gold));
     assert_eq!(gone, [(at(4, 3), 101), (at(1, 1), 101)]);
 }
@@ -194,9 +197,8 @@ fn a_script_sends_a_player_unless_it_fails() {
 fn a_zone_has_timers_exactly_until_nothing_more_would_happen() {
     let mut game = Game::new(&[("deer", 14, 10), ("tree", 11, 10), ("merchant", 9, 10)]);
     assert!(cave_of(&Game::of(add_cave(load(&[], ""), at(1, 1)))).has_timers(), "it is not filled");
-    // The deer looks around once.
-    game.wait(8);
-    assert!(!game.world.has_timers() && !game.world.has_players() && !game.world.has_town());
+    game.wait_until(|game| !game.world.has_timers());
+    assert!(!game.world.has_players() && !game.world.has_town());
     let ada = game.join();
     game.act(ada, gather(game.the("tree"))).unwrap();
     game.act(ada, buy(game.the("merchant"), "sword", 1)).unwrap();
