@@ -1,7 +1,9 @@
 import type { BrowserContext, Page } from "@playwright/test";
-import { clickOn, enter, standStill, travel, walkUntil } from "../harness/browser.js";
+import { clickOn, enter, travel } from "../harness/browser.js";
 import type { Server } from "../harness/server.js";
 import { expect, test } from "./fixtures.js";
+
+const IN_THE_CAVE = /Glimmer Cave|Miners' Landing/;
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const lastLine = (page: Page) => page.locator("#chat-log p").last();
@@ -120,15 +122,18 @@ test("a player enters the cave, and comes out again", async ({ page, server }) =
   await travel(page, { x: 90, y: 128 });
   const outside = await minimap();
   await page.keyboard.down("w");
-  await expect(page.locator("#place")).toContainText("Cave");
+  await page.waitForFunction(() => window.truetick.game.map.zoneId === "cave");
   await page.keyboard.up("w");
+  await expect(page.locator("#place")).toHaveText(IN_THE_CAVE);
   await expect(page.locator("body")).not.toHaveClass(/travelling/);
   expect(await minimap(), "the cave is darker").toBeLessThan(outside * 0.8);
 
-  await walkUntil(page, "w", 55);
-  await standStill(page);
+  const mouth = await page.evaluate(
+    () => [...window.truetick.game.entities.values()].find((it) => it.kind === "portal")?.position,
+  );
+  await travel(page, { x: mouth?.x ?? 0, y: (mouth?.y ?? 0) - 4 });
   await clickOn(page, "portal");
   await page.waitForFunction(() => window.truetick.game.map.zoneId === "vale");
-  await expect(page.locator("#place")).not.toContainText("Glimmer Cave");
+  await expect(page.locator("#place")).not.toHaveText(IN_THE_CAVE);
   expect(await page.evaluate(() => window.truetick.game.stats.desyncs)).toBe(0);
 });
