@@ -30,13 +30,17 @@ fn a_character_outlives_both_ends_of_its_hand_off() {
     let between_zones =
         |it: &Cluster| it.query("SELECT id FROM characters WHERE state IS NOT NULL");
     let ends = [cluster.owner("east"), cluster.owner("west")];
-    // One end stands still, so that whoever sets out for it stays on the way.
+    // One end stands still, so that whoever sets out for it stays on the way. The ends take turns,
+    // since the merchants keep in step, and may all be in the same zone at every try.
+    let mut turns = ends.into_iter().cycle();
     eventually("a character between the zones", || {
-        cluster.nodes[ends[1]].signal(Signal::STOP);
-        std::thread::sleep(std::time::Duration::from_millis(1_200));
+        let still = &cluster.nodes[turns.next()?];
+        still.signal(Signal::STOP);
+        // Longer than a trade and the walk to the portal, and shorter than the lease.
+        std::thread::sleep(std::time::Duration::from_millis(2_500));
         let is_caught = !between_zones(&cluster).trim().is_empty();
         if !is_caught {
-            cluster.nodes[ends[1]].signal(Signal::CONT);
+            still.signal(Signal::CONT);
             caravan.goes_on();
         }
         is_caught.then_some(())
