@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-const INTENTS_PER_CLIENT: usize = 64;
 /// A player on a few devices, or with a few tabs, keeps each one's intents apart.
 const CLIENTS: usize = 4;
 
@@ -24,6 +23,8 @@ pub struct IntentMemory(Arc<Vec<(u64, Answers)>>);
 type Answers = VecDeque<(u64, Answer)>;
 
 impl IntentMemory {
+    pub const PER_CLIENT: usize = 64;
+
     pub(crate) fn recall(&self, receipt: Receipt) -> Option<Answer> {
         let (_, answers) = self.0.iter().find(|(client, _)| *client == receipt.client)?;
         answers.iter().find(|(intent, _)| *intent == receipt.intent).map(|(_, answer)| *answer)
@@ -33,7 +34,7 @@ impl IntentMemory {
         let clients = Arc::make_mut(&mut self.0);
         let known = clients.iter().position(|(client, _)| *client == receipt.client);
         let mut answers = known.map(|index| clients.remove(index).1).unwrap_or_default();
-        if answers.len() == INTENTS_PER_CLIENT {
+        if answers.len() == Self::PER_CLIENT {
             answers.pop_front();
         }
         answers.push_back((receipt.intent, answer));

@@ -81,6 +81,10 @@ impl Bot {
         self.last_confirmed.as_ref().map_or(0, |(_, it)| it.server_truth.tick_id)
     }
 
+    pub(crate) fn unanswered(&self) -> &[Intent] {
+        &self.unanswered
+    }
+
     pub(crate) fn turn(
         &mut self,
         door: &mut impl Door,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use truetick_protocol::{Chat, ClientMessage, Codec, Confirmation, SyncMode};
-use truetick_sim::{EntityId, Intent, ZoneId};
+use truetick_sim::{EntityId, Intent, IntentMemory, ZoneId};
 
 /// What a client asked for when it connected.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -91,15 +91,28 @@ impl<L> Traveller<L> {
 }
 
 impl Luggage {
-    /// For what may have run already: keeps only what cannot run twice.
+    /// For what may have run already: keeps only what cannot run twice. That is the newest, since a
+    /// character remembers only so many intents.
     pub(crate) fn keep_repeatable(&mut self) {
+        let mut remembered = 0;
+        let mut is_safe = |intent: &Intent| {
+            remembered += usize::from(intent.receipt.is_some());
+            intents::is_repeatable(intent) && remembered <= IntentMemory::PER_CLIENT
+        };
         self.chats.clear();
-        self.intents.retain(|(intent, _)| intents::is_repeatable(intent));
-        self.unread.retain(|kept| match kept.frame().decode() {
-            Some(Ok(ClientMessage::Intent(wish))) => intents::for_sim(&wish, EntityId::NOBODY, 0)
-                .is_some_and(|intent| intents::is_repeatable(&intent)),
+        retain_newest_first(&mut self.unread, |kept| match kept.frame().decode() {
+            Some(Ok(ClientMessage::Intent(wish))) => {
+                intents::for_sim(&wish, EntityId::NOBODY, 0).is_some_and(|intent| is_safe(&intent))
+            }
             Some(Ok(ClientMessage::Resume { .. } | ClientMessage::Ping { .. })) => true,
             _ => false,
         });
+        retain_newest_first(&mut self.intents, |(intent, _)| is_safe(intent));
     }
+}
+
+fn retain_newest_first<T>(list: &mut Vec<T>, keep: impl FnMut(&T) -> bool) {
+    list.reverse();
+    list.retain(keep);
+    list.reverse();
 }

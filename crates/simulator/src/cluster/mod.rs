@@ -120,6 +120,7 @@ impl Cluster {
         self.bots.iter_mut().for_each(|(bot, _)| bot.is_steady = true);
         (0..CALM_ROUNDS / 2).try_for_each(|_| self.round())?;
         let before: Vec<_> = self.bots.iter().map(|(bot, _)| bot.last_confirmed_tick()).collect();
+        let owed: Vec<_> = self.bots.iter().map(|(bot, _)| bot.unanswered().to_vec()).collect();
         (0..CALM_ROUNDS / 2).try_for_each(|_| self.round())?;
         let stuck =
             self.bots.iter().zip(before).position(|(it, tick)| it.0.last_confirmed_tick() == tick);
@@ -128,6 +129,10 @@ impl Cluster {
             stuck.is_none(),
             "bot {stuck:?} got nothing done once the faults ended"
         );
+        for ((bot, _), owed) in self.bots.iter().zip(owed) {
+            let lost = owed.iter().find(|intent| bot.unanswered().contains(intent));
+            check!(KeepsWorking, lost.is_none(), "{lost:?} was never answered");
+        }
         self.around.history.check_store(&mut self.around.disk)
     }
 }

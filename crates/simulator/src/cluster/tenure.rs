@@ -90,7 +90,7 @@ impl Tenure {
             Some(flushed) => self.hear_from_store(flushed, around)?,
             None => self.zone.send_replies(around.now_ms, &OneThread),
         }
-        let (reports, is_settled) = (self.zone.take_reports(), self.zone.ticks_ahead() == 0);
+        let (reports, is_settled) = (self.zone.take_reports(), self.zone.is_settled());
         deliver(self.node, &mut self.remotes, reports, is_settled, around, leaving);
         Ok(true)
     }

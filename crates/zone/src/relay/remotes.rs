@@ -115,7 +115,7 @@ impl Remotes {
         joining
     }
 
-    /// What each node is to be sent, once a tick. The zone `is_settled` when no tick is unpublished.
+    /// What each node is to be sent, once a tick. See [`crate::Zone::is_settled`].
     pub fn flush(&mut self, is_settled: bool, now_ms: u64) -> Vec<(u64, Down)> {
         self.streams.retain(|_, stream| now_ms < stream.heard_at_ms + SILENCE_MS);
         let mut downs = std::mem::take(&mut self.refusals);

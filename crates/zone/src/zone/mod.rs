@@ -118,6 +118,15 @@ impl<L: Link> Zone<L> {
         self.unpublished.len()
     }
 
+    /// Whether every connection that is being shown ticks has had all its intents answered. They
+    /// also wait in queues, while the zone is too far ahead of its store to step.
+    pub fn is_settled(&self) -> bool {
+        let is_waiting = |seat: &Seat<L>| {
+            !seat.queue.is_empty() && seat.connection.as_ref().is_some_and(|it| it.has_begun)
+        };
+        self.unpublished.is_empty() && !self.seats.iter().any(is_waiting)
+    }
+
     /// The newest published tick, and the inputs of each one after it, up to any that panicked.
     pub fn unpublished_inputs(&self) -> (Tick, Vec<Vec<Input>>) {
         let ticks = self.unpublished.iter().map(|it| &it.inputs).chain([&self.coming.inputs]);

@@ -40,7 +40,8 @@ impl<L: Link> Zone<L> {
         let player = passport.login.player;
         let is_full = self.connections >= self.world.content().limits.max_players as usize;
         match self.connection(player).map(|seated| seated.passport.logged_in_ms) {
-            Some(seated_ms) if passport.is_welcomed && seated_ms > passport.logged_in_ms => {
+            // A login that was held up on its way must not displace the client's next try.
+            Some(seated_ms) if seated_ms > passport.logged_in_ms => {
                 return self.exit.close(link, REPLACED, now_ms);
             }
             // Whoever is playing already is not thrown out for taking a portal.

@@ -7,7 +7,9 @@ use truetick_client::{View, Walls};
 use truetick_content::WorldPack;
 use truetick_protocol::*;
 use truetick_sim::{Character, EntityId, Saved, Secret, World};
-use truetick_zone::{Batch, Ended, Frame, History, Kind, Link, Login, OneThread, Options, Zone};
+use truetick_zone::{
+    Batch, Ended, Frame, History, Kind, Link, Login, OneThread, Options, Traveller, Zone,
+};
 
 /// Everything stands still, within reach of where players appear. Tables can be appended.
 pub(crate) const VILLAGE: &str = r#"
@@ -315,6 +317,17 @@ impl Rig {
     }
 
     pub(crate) fn connect(&mut self, number: u64, options: Options) -> usize {
+        let (peer, traveller) = self.log_in(number, options);
+        self.admit(traveller);
+        peer
+    }
+
+    pub(crate) fn admit(&mut self, traveller: Traveller<Pipe>) {
+        self.zone.admit(traveller, self.now_ms);
+    }
+
+    /// A connection that has not yet reached the zone.
+    pub(crate) fn log_in(&mut self, number: u64, options: Options) -> (usize, Traveller<Pipe>) {
         let (player, pipe) = (EntityId::player(number), Pipe::default());
         self.peers.push(Peer {
             id: player.to_string(),
@@ -330,8 +343,8 @@ impl Rig {
             decoder: BinaryDecoder::default(),
         });
         let (name, session_token) = (format!("Hero {number}"), format!("token-{number}"));
-        self.zone.join(Login { player, name, session_token, options }, pipe, self.now_ms);
-        self.peers.len() - 1
+        let login = Login { player, name, session_token, options };
+        (self.peers.len() - 1, Traveller::new(login, pipe, self.now_ms))
     }
 
     /// Connects, and waits for the character: one tick to load it, and one to place it.

@@ -1,5 +1,6 @@
 //! A zone and its clients, joined in memory under a virtual clock.
 
+mod between_nodes;
 mod harness;
 mod intents;
 mod limits;

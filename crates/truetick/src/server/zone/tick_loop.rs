@@ -284,8 +284,7 @@ impl TickLoop {
     }
 
     fn deliver(&mut self) {
-        let is_settled = self.zone.ticks_ahead() == 0;
-        self.outbox.deliver(&self.node, self.zone.take_reports(), is_settled);
+        self.outbox.deliver(&self.node, self.zone.take_reports(), self.zone.is_settled());
     }
 
     fn count(&mut self, Stepped { outcome, .. }: &Stepped) {

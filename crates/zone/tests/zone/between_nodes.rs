@@ -1,0 +1,48 @@
+//! Connections whose way to the zone is slow, or breaks.
+
+use crate::harness::*;
+use truetick_protocol::close;
+use truetick_zone::relay::Gateway;
+
+#[test]
+fn a_login_that_was_held_up_does_not_displace_a_later_one() {
+    let mut rig = Rig::new(VILLAGE);
+    let (held_up, traveller) = rig.log_in(1, plain());
+    rig.tick();
+    let retry = rig.enter(1, plain());
+    rig.admit(traveller);
+    rig.ticks(2);
+    assert_eq!((rig[held_up].close_code(), rig[retry].close_code()), (Some(close::REPLACED), None));
+}
+
+#[test]
+fn a_zone_is_not_settled_while_an_intent_waits_for_a_tick() {
+    let (mut rig, [ada]) = Rig::village();
+    rig.step();
+    rig[ada].wish("waits", drop_potion());
+    rig.pause();
+    rig.publish();
+    assert!(!rig.zone.is_settled());
+    rig.step();
+    assert!(!rig.zone.is_settled());
+    rig.publish();
+    assert!(rig.zone.is_settled());
+    assert_eq!(rig[ada].confirmations().len(), 1);
+}
+
+#[test]
+fn a_broken_relay_sends_again_no_intent_that_the_character_may_have_forgotten() {
+    let mut rig = Rig::new(&format!("{VILLAGE}[limits]\nintents_per_second = 100"));
+    let (ada, traveller) = rig.log_in(1, plain());
+    let mut gateway = Gateway::new(1, 0);
+    gateway.admit(traveller);
+    for id in 0..70 {
+        rig[ada].wish(id, drop_potion());
+        gateway.receive(0);
+    }
+    gateway.evacuate().0.into_iter().for_each(|traveller| rig.admit(traveller));
+    rig.ticks(3);
+    let ran: Vec<_> =
+        rig[ada].confirmations().iter().map(|it| it.client_intent_id.clone()).collect();
+    assert_eq!(ran, (6..70).map(|id| id.to_string()).collect::<Vec<_>>());
+}
