@@ -14,7 +14,7 @@ use crate::seat::{Presence, Seat};
 use crate::traveller::{Login, Traveller};
 use truetick_protocol::{ErrorCode, close};
 use truetick_sim::content::Content;
-use truetick_sim::{Character, EntityId, Input, ZoneId};
+use truetick_sim::{Character, EntityId, Input, IntentMemory, ZoneId};
 
 pub const FULL: (u16, &str) = (close::UNAVAILABLE, "the server is full");
 pub const OVERLOADED: (u16, &str) = (close::UNAVAILABLE, "the server is overloaded");
@@ -174,7 +174,9 @@ impl<L: Link> Zone<L> {
             let Some(seat) = self.seat_of.get(intent.actor).map(|&it| &mut self.seats[it]) else {
                 continue;
             };
-            if may_run && intents::is_repeatable(intent) {
+            // A character remembers only its newest intents, so an older one would run twice.
+            let newer = seat.queue.iter().filter(|(it, _)| it.receipt.is_some()).count();
+            if may_run && intents::is_repeatable(intent) && newer < IntentMemory::PER_CLIENT {
                 seat.queue.push_front((intent.clone(), sender));
             } else if let Some(it) =
                 seat.connection.as_mut().filter(|it| it.serial == sender.serial)

@@ -2,6 +2,7 @@
 
 use crate::harness::*;
 use truetick_protocol::close;
+use truetick_zone::Report;
 use truetick_zone::relay::Gateway;
 
 #[test]
@@ -45,4 +46,30 @@ fn a_broken_relay_sends_again_no_intent_that_the_character_may_have_forgotten() 
     let ran: Vec<_> =
         rig[ada].confirmations().iter().map(|it| it.client_intent_id.clone()).collect();
     assert_eq!(ran, (6..70).map(|id| id.to_string()).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_restarted_zone_tries_again_no_intent_that_the_character_may_have_forgotten() {
+    let world = format!("{VILLAGE}[limits]\nintents_per_second = 100");
+    let mut rig = Rig::new(&world);
+    let ada = rig.enter(1, plain());
+    for ids in [0..35, 35..70] {
+        ids.for_each(|id| rig[ada].wish(id, drop_potion()));
+        rig.step();
+    }
+    let ended = std::mem::replace(&mut rig.zone, Rig::new(&world).zone);
+    for report in ended.evacuate().0 {
+        if let Report::Travelling(traveller) = report {
+            rig.admit(*traveller);
+        }
+    }
+    rig.ticks(3);
+    let ran: Vec<_> =
+        rig[ada].confirmations().iter().map(|it| it.client_intent_id.clone()).collect();
+    assert_eq!(ran, (6..70).map(|id| id.to_string()).collect::<Vec<_>>());
+    let errors = rig[ada].all("error");
+    assert_eq!(
+        errors.iter().map(|it| &it["payload"]["code"]).collect::<Vec<_>>(),
+        ["interrupted"; 6]
+    );
 }
