@@ -196,7 +196,7 @@ pub(crate) fn take_gold(
     cause: Cause,
 ) {
     if let Some(player) = world.player_mut(id) {
-        player.gold -= gold;
+        player.gold = player.gold.strict_sub(gold);
         world.record(Good::Gold, gold, (Place::loose(id), to), cause);
     }
 }

@@ -24,10 +24,10 @@ fn fits(world: &World, id: EntityId, given: &Offer, received: &Offer) -> Result<
 
 /// The ledger is written where the goods arrive.
 fn remove(player: &mut Player, offer: &Offer) {
-    player.gold -= offer.gold;
+    player.gold = player.gold.strict_sub(offer.gold);
     player.bag.retain(|_, stack| {
         let offered = offer.stacks.iter().find(|it| it.stack.id == stack.id);
-        stack.quantity -= offered.map_or(0, |it| it.quantity);
+        stack.quantity = stack.quantity.strict_sub(offered.map_or(0, |it| it.quantity));
         stack.quantity > 0
     });
 }
