@@ -156,3 +156,12 @@ fn custom_arguments_are_few_and_plain_and_a_choice_has_its_number() {
         assert_eq!(fault.code, ErrorCode::Malformed, "{text}");
     }
 }
+
+#[test]
+fn a_pings_numbers_keep_their_last_digit() {
+    for sent in (1..1000).map(|it| f64::from(it) * 1234.1 / 7.0) {
+        let ping = ClientMessage::Ping { payload: Some(json!(sent)) };
+        assert_eq!(ClientMessage::from_json(ping.to_json().as_bytes()).unwrap(), ping);
+        assert_eq!(ClientMessage::from_binary(&ping.to_binary()).unwrap(), ping);
+    }
+}
