@@ -18,8 +18,10 @@ from services import Services
 
 ROUNDS = 3
 FULL_RATE = 9.8
+SYNC_MODES = ["relay", "snapshot"]
 CPU = "cpu_us_per_player_tick"
 BYTES = "bytes_per_player_s"
+KINDS = [f"bytes_of_{it}" for it in ["moves", "details", "confirmations", "sections", "events"]]
 
 Figures = dict[str, float]
 Run = Callable[[], Figures]
@@ -68,6 +70,7 @@ def field() -> None:
     ratio("field 500, CPU, to Colyseus", binary[CPU], colyseus[CPU], "µs")
     ratio("field 500, JSON, CPU, to Colyseus", text[CPU], colyseus[CPU], "µs")
     ratio("field 500, bytes, to Colyseus", binary[BYTES], colyseus[BYTES], "B/s")
+    show("field 500", binary, *KINDS)
     ratio("field 5,000, CPU, to field 500", large[CPU], binary[CPU], "µs")
     added = round((large["rss_mb"] - binary["rss_mb"]) * 1024 / 4500, 1)
     show("field 500 to 5,000", {"kb_per_added_player": added}, "kb_per_added_player")
@@ -88,7 +91,10 @@ def floor() -> None:
         frame_bytes[0] = round(figures[BYTES] / 10)
         return figures
 
-    truetick, bare = medians(mine, lambda: peer("floor", 2000, frame_bytes[0])())
+    truetick, bare, idle = medians(
+        mine, lambda: peer("floor", 2000, frame_bytes[0])(), ours("idle", 2000)
+    )
+    ratio("idle 2,000, CPU, to field 2,000", idle[CPU], truetick[CPU], "µs")
     ratio("field 2,000, CPU, to bare sockets", truetick[CPU], bare[CPU], "µs")
 
 
@@ -113,7 +119,7 @@ def most_players(side: Callable[[int], Run], players: int, step: int) -> int:
 
 def capacity() -> None:
     colyseus = most_players(lambda count: peer("colyseus", "field", count), 900, 100)
-    truetick = most_players(lambda count: ours("field", count), 6 * colyseus, 500)
+    truetick = most_players(lambda count: ours("field", count), 7 * colyseus, 500)
     ratio("field, most players, to Colyseus", truetick, colyseus, "")
 
 
@@ -121,13 +127,15 @@ def crowd() -> None:
     truetick, colyseus = medians(ours("crowd", 1000), peer("colyseus", "crowd", 1000))
     ratio("crowd 1,000, CPU, to Colyseus", truetick[CPU], colyseus[CPU], "µs")
     ratio("crowd 1,000, bytes, to Colyseus", truetick[BYTES], colyseus[BYTES], "B/s")
+    show("crowd 1,000", truetick, *KINDS)
 
 
 def battle() -> None:
     (figures,) = medians(ours("battle", 2000))
     rates = ["updates_per_client_s", "hits_per_s", "script_hooks_per_s", "pickups_per_s"]
     times = ["tick_p50_ms", "tick_p99_ms", "commit_p50_ms", "commit_p99_ms"]
-    show("battle 2,000", figures, *rates, "chats_per_s", *times, BYTES)
+    show("battle 2,000", figures, *rates, "chats_per_s", *times, BYTES, *KINDS)
+    show("battle 2,000", figures, CPU, "serial_us_per_player_tick")
 
 
 def town() -> None:
@@ -138,9 +146,11 @@ def town() -> None:
 
 
 def relay() -> None:
-    sides = (ours("field", 500, "--clicks", "--sync", sync) for sync in ["relay", "snapshot"])
-    relayed, snapshots = medians(*sides)
-    ratio("field 500, clicks, relay to snapshot", relayed[BYTES], snapshots[BYTES], "B/s")
+    for rate in [10, 60]:
+        flags = ["--clicks", "--tick-rate", rate, "--sync"]
+        relayed, snapshots = medians(*(ours("field", 500, *flags, it) for it in SYNC_MODES))
+        what = f"field 500 at {rate} Hz, clicks, relay to snapshot"
+        ratio(what, relayed[BYTES], snapshots[BYTES], "B/s")
 
 
 def action() -> None:

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from compare import CPU, Figures, run
+from compare import BYTES, CPU, Figures, run
 from many_zones import TIMERS, AwakeWorld, awake_world
 from nuisances import BYSTANDERS, FLOODERS, measure_flood, measure_heap
 from served import Served, serve
@@ -28,6 +28,7 @@ FEW_ZONES = 20
 STARTER_WARMUP_SECONDS = 10
 LOADS = [("field", 500), ("field", 2000), ("battle", 1000)]
 LARGEST_LOAD = ("battle", 2000)
+TOWNSFOLK = 100_000
 ONE_NUMBER = {"max_health = 100": "max_health = 101"}
 REMOVAL = {"[items.unheld]": ""}
 RENAMING = {'"ore"': '"iron"', "[items.ore]": '[items.iron]\n[replaced.items]\nore = "iron"'}
@@ -163,6 +164,7 @@ def load(plan: Plan) -> None:
         figures = run(bots, "bench", scenario, "--server-binary", binary, *flags)
         return {
             "µs of CPU for a player in a tick": figures[CPU],
+            "bytes a second to a player": figures[BYTES],
             "updates a second to a player": figures["updates_per_client_s"],
         }
 
@@ -179,6 +181,16 @@ def load(plan: Plan) -> None:
     plan.take_turns(f"{scenario} {players:,}", partial(measure, scenario, players))
 
 
+def town(plan: Plan) -> None:
+    def measure(binary: str) -> Figures:
+        flags = ["--seconds", plan.seconds, "--warmup-seconds", 0, "--server-binary", binary]
+        newest = list(plan.binaries.values())[-1]
+        figures = run(newest, "bench", "town", "--players", TOWNSFOLK, "--json", *flags)
+        return {"ms of CPU in a tick": figures["cpu_ms_per_tick"], "MB": figures["rss_mb"]}
+
+    plan.take_turns(f"town {TOWNSFOLK:,}", measure)
+
+
 def nuisances(plan: Plan) -> None:
     plan.take_turns(f"{BYSTANDERS} standing", partial(measure_heap, seconds=plan.seconds))
     plan.take_turns(f"{FLOODERS} flooding a script", partial(measure_flood, seconds=plan.seconds))
@@ -191,6 +203,7 @@ GROUPS: dict[str, tuple[Callable[[Plan], None], int, int]] = {
     "idle-starter": (idle_starter, 1, 300),
     "patch": (patch, 1, 3),
     "load": (load, 3, 15),
+    "town": (town, 3, 15),
     "nuisances": (nuisances, 1, 10),
 }
 

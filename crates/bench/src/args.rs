@@ -11,6 +11,8 @@ pub(crate) enum Workload {
     Crowd,
     /// A field with 2.5 monsters to each player. Everyone also fights and chats, and some loot
     Battle,
+    /// A field in which nobody moves, or sends anything
+    Idle,
     /// Townsfolk live by their needs, ten cells to each, and spectators follow them
     Town,
     /// Fours walk and shoot, each in a small instance
@@ -27,7 +29,7 @@ pub struct Args {
     #[arg(value_name = "SCENARIO")]
     pub(crate) workload: Workload,
     /// How many bots play, or how many townsfolk live in the town
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=200_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
     pub(crate) players: u32,
     /// Ticks in a second: 10, 20, 30 or 60. Bots act ten times a second at any rate
     #[arg(long, value_name = "RATE", default_value_t = 10, conflicts_with = "url", value_parser = parse_rate)]

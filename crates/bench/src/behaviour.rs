@@ -14,3 +14,9 @@ pub(crate) trait Behaviour {
     /// The view is current only for the few bots that decode what they get.
     fn wish(&mut self, client: &Client, random: &mut Random, wishes: &mut Vec<Wish>);
 }
+
+pub(crate) struct Idler;
+
+impl Behaviour for Idler {
+    fn wish(&mut self, _: &Client, _: &mut Random, _: &mut Vec<Wish>) {}
+}

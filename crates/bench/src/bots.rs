@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use truetick_client::{Client, Error, Options};
-use truetick_protocol::{TICK_RATE, close};
+use truetick_protocol::{TICK_RATE, Tally, Verbosity, close};
 
 const TICK_MS: usize = 1000 / TICK_RATE as usize;
 const JOINS_AT_ONCE: usize = 64;
@@ -51,6 +51,8 @@ pub(crate) struct Totals {
     pub(crate) dropped: u64,
     pub(crate) chats: u64,
     pub(crate) playing: u64,
+    /// Of those who do not decode, and how many they are.
+    pub(crate) counted: (Tally, u64),
     /// Turned away with 1013.
     pub(crate) refused: u64,
 }
@@ -144,6 +146,10 @@ impl Bots {
         let mut totals = Totals { chats, refused, playing, ..Totals::default() };
         for Bot { client, .. } in &self.all {
             let counts = client.counts();
+            let (tally, (sum, bots)) = (client.tally(), &mut totals.counted);
+            *bots += u64::from(tally.snapshots > 0);
+            sum.event_bytes += tally.event_bytes;
+            sum.block_bytes.iter_mut().zip(tally.block_bytes).for_each(|(sum, it)| *sum += it);
             totals.bytes += counts.bytes;
             totals.snapshots += counts.snapshots;
             totals.verified += counts.verified;
@@ -178,7 +184,8 @@ fn connect_all(url: &str, scenario: Scenario, args: &Args) -> Result<Vec<(u32, C
     let connect = |number: u32| {
         let options =
             Options::new().name(format!("walker-{number}")).codec(args.codec).sync(args.sync);
-        Client::connect(url, options.timeout(JOIN_TIMEOUT).count_only(!scenario.decodes(number)))
+        let options = options.verbosity(Verbosity::Lean).timeout(JOIN_TIMEOUT);
+        Client::connect(url, options.count_only(!scenario.decodes(number)))
     };
     let next_number = &AtomicU32::new(0);
     std::thread::scope(|scope| {

@@ -1,6 +1,6 @@
 //! The figures of a run.
 
-use crate::args::Args;
+use crate::args::{Args, Workload};
 use crate::bots::Totals;
 use crate::metrics::Metrics;
 use crate::probe::Observations;
@@ -97,12 +97,15 @@ fn of_the_server(
         (after.cpu_seconds_since(before), after.system_seconds - before.system_seconds);
     // In `matches` a tick is that of one small zone.
     let player_ticks = players * ticks / zones;
+    // Version 0.1 does not count it.
+    let serial = rise("truetick_serial_seconds_total").unwrap_or(f64::NAN);
     let in_view = rise("truetick_visible_total")? / rise("truetick_views_total")?;
     Ok(vec![
         ("cpu_us_per_player_tick", round(cpu * 1e6 / player_ticks, 1)),
         ("tick_p50_ms", milliseconds("truetick_tick_seconds", 0.5)?),
         ("tick_p99_ms", milliseconds("truetick_tick_seconds", 0.99)?),
         ("step_ms", round(rise(r#"truetick_phase_seconds_sum{phase="step"}"#)? * 1e3 / ticks, 2)),
+        ("serial_us_per_player_tick", round(serial * 1e6 / player_ticks, 1)),
         ("commit_p50_ms", milliseconds("truetick_commit_seconds", 0.5)?),
         ("commit_p99_ms", milliseconds("truetick_commit_seconds", 0.99)?),
         ("rss_kb_per_player", round((after.rss_kb - idle.rss_kb) / players, 1)),
@@ -122,6 +125,8 @@ fn of_the_server(
 fn of_the_bots(Run { joining, before, after, observed, .. }: &Run, seconds: f64) -> Figures {
     let received = |count: fn(&Totals) -> u64| (count(&after.bots) - count(&before.bots)) as f64;
     let per_player_second = |count| received(count) / after.bots.playing as f64 / seconds;
+    let per_counting_bot =
+        |count| round(received(count) / after.bots.counted.1 as f64 / seconds, 0);
     let per_probe_snapshot = |count: u64| round(count as f64 / observed.snapshots as f64, 0);
     let mut waits = observed.waits.clone();
     waits.sort_unstable();
@@ -137,6 +142,11 @@ fn of_the_bots(Run { joining, before, after, observed, .. }: &Run, seconds: f64)
         .map_or(f64::NAN, |(now, then)| now.cpu_seconds_since(then));
     vec![
         ("bytes_per_player_s", round(per_player_second(|it| it.bytes), 0)),
+        ("bytes_of_moves", per_counting_bot(|it| it.counted.0.block_bytes[0])),
+        ("bytes_of_details", per_counting_bot(|it| it.counted.0.block_bytes[1])),
+        ("bytes_of_confirmations", per_counting_bot(|it| it.counted.0.block_bytes[2])),
+        ("bytes_of_sections", per_counting_bot(|it| it.counted.0.block_bytes[3])),
+        ("bytes_of_events", per_counting_bot(|it| it.counted.0.event_bytes)),
         ("updates_per_client_s", round(per_player_second(|it| it.snapshots), 2)),
         ("confirmation_p50_ms", wait_ms(50)),
         ("confirmation_p99_ms", wait_ms(99)),
@@ -158,7 +168,9 @@ fn caveat(args: &Args, name: &str, value: f64) -> Option<&'static str> {
         "updates_per_client_s" if value < 0.98 * f64::from(args.tick_rate) => {
             Some("bytes a second are understated")
         }
-        "moves_per_player_s" if value < 9.8 && !args.clicks => {
+        "moves_per_player_s"
+            if value < 9.8 && !args.clicks && !matches!(args.workload, Workload::Idle) =>
+        {
             Some("the server ran less than the whole load")
         }
         "server_wait_share" if value > 0.05 => Some("tick times include waiting for the core"),

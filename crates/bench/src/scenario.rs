@@ -2,7 +2,7 @@
 
 use crate::args::{Args, Workload};
 use crate::battle::{self, Fighter};
-use crate::behaviour::Behaviour;
+use crate::behaviour::{Behaviour, Idler};
 use crate::probe::PROBES;
 use crate::random::Random;
 use crate::shooting::{self, Shooter};
@@ -23,6 +23,7 @@ pub(crate) enum Scenario {
     Field,
     Crowd,
     Battle,
+    Idle,
     Matches,
     Volleys,
 }
@@ -34,6 +35,7 @@ impl Scenario {
             Workload::Field => Some(Self::Field),
             Workload::Crowd => Some(Self::Crowd),
             Workload::Battle => Some(Self::Battle),
+            Workload::Idle => Some(Self::Idle),
             Workload::Matches => Some(Self::Matches),
             Workload::Volleys => Some(Self::Volleys),
             Workload::Town | Workload::Aim => None,
@@ -45,6 +47,7 @@ impl Scenario {
             Self::Field => "field",
             Self::Crowd => "crowd",
             Self::Battle => "battle",
+            Self::Idle => "idle",
             Self::Matches => "matches",
             Self::Volleys => "volleys",
         }
@@ -54,7 +57,7 @@ impl Scenario {
     fn side(self, players: u32) -> f64 {
         let view_area = PI * (VIEW_RADIUS_UNITS * 100.0).powi(2);
         match self {
-            Self::Field | Self::Battle | Self::Volleys => {
+            Self::Field | Self::Battle | Self::Idle | Self::Volleys => {
                 (f64::from(players) * view_area / PLAYERS_IN_VIEW).sqrt().floor()
             }
             Self::Crowd | Self::Matches => CROWD_SIDE_UNITS * 100.0,
@@ -115,6 +118,7 @@ impl Scenario {
         Some(match self {
             Self::Battle => Box::new(Fighter::new(walker, self.decodes(number), random)),
             Self::Matches | Self::Volleys => Box::new(Shooter::new(walker, random)),
+            Self::Idle => Box::new(Idler),
             _ if args.clicks => Box::new(Clicker::new(walker)),
             _ => Box::new(walker),
         })

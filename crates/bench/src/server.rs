@@ -14,7 +14,7 @@ use std::{env, fs, thread};
 use tempfile::TempDir;
 
 /// For starting, answering and stopping.
-const TIMEOUT: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
 
 pub(crate) struct Server {

@@ -21,7 +21,7 @@ use truetick_protocol::life::{DELTA_STATE, DeltaState, FULL_STATE, Npc, READY};
 use tungstenite::Message;
 use tungstenite::protocol::WebSocketConfig;
 
-const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+const JOIN_TIMEOUT: Duration = Duration::from_secs(180);
 
 #[derive(Default)]
 struct Tally {

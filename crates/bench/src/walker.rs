@@ -55,8 +55,7 @@ impl Walker {
         }
         let angle = self.gap()[1].atan2(self.gap()[0]);
         self.at = [self.at[0] + STRIDE * angle.cos(), self.at[1] + STRIDE * angle.sin()];
-        let direction = Some(angle.to_degrees().round().rem_euclid(360.0));
-        Move { position: self.on_the_map(self.at), direction, from: None }
+        Move { position: self.on_the_map(self.at), ..Move::default() }
     }
 }
 

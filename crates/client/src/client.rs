@@ -269,6 +269,12 @@ impl Client {
         self.counts
     }
 
+    /// What this connection has only counted.
+    #[doc(hidden)]
+    pub fn tally(&self) -> truetick_protocol::Tally {
+        self.connection.tally
+    }
+
     /// Why the view last went wrong. The client mends that by itself.
     pub fn last_mismatch(&self) -> Option<&Mismatch> {
         self.last_mismatch.as_ref()
@@ -294,7 +300,9 @@ impl Client {
         }
         // A failure must not lose the confirmations and events in the rest of the packet.
         let mut outcome = Ok(true);
-        for message in self.connection.decode(&frame)? {
+        let messages = self.connection.decode(&frame)?;
+        let newest = messages.iter().rposition(|it| matches!(it, ServerMessage::Snapshot(_)));
+        for (index, message) in messages.into_iter().enumerate() {
             match message {
                 ServerMessage::Welcome { payload, .. } => {
                     self.options.token = Some(payload.session_token.clone());
@@ -302,7 +310,7 @@ impl Client {
                     self.membership.forget();
                 }
                 ServerMessage::Snapshot(snapshot) => {
-                    outcome = self.apply_snapshot(&snapshot).and(outcome);
+                    outcome = self.apply_snapshot(&snapshot, Some(index) != newest).and(outcome);
                 }
                 other => self.keep(other),
             }
@@ -331,7 +339,8 @@ impl Client {
         self.messages.push_back(message);
     }
 
-    fn apply_snapshot(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+    /// `was_held` when it came with a later one.
+    fn apply_snapshot(&mut self, snapshot: &Snapshot, was_held: bool) -> Result<(), Error> {
         self.counts.snapshots += 1;
         for confirmation in snapshot.confirmations() {
             self.counts.failed_intents += u64::from(!confirmation.success);
@@ -343,9 +352,9 @@ impl Client {
         self.has_joined = true;
         match self.view.fold(snapshot) {
             Ok(folded) => {
-                self.prediction
-                    .iter_mut()
-                    .for_each(|it| it.note_snapshot(snapshot, &self.view, Instant::now()));
+                self.prediction.iter_mut().for_each(|it| {
+                    it.note_snapshot(snapshot, was_held, &self.view, Instant::now())
+                });
                 self.counts.verified += u64::from(folded.verified);
                 let drift = folded.drift.unwrap_or_default();
                 self.counts.largest_drift = self.counts.largest_drift.max(drift);

@@ -7,7 +7,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 use truetick_protocol::{
-    BinaryDecoder, ClientMessage, Codec, PROTOCOL_VERSION, ServerMessage, SyncMode,
+    BinaryDecoder, ClientMessage, Codec, NEWEST_PROTOCOL_VERSION, ServerMessage, SyncMode, Tally,
+    Verbosity,
 };
 use tungstenite::client::IntoClientRequest;
 use tungstenite::protocol::{CloseFrame, WebSocketConfig, frame::coding::CloseCode};
@@ -48,8 +49,8 @@ pub(crate) struct Connection {
     socket: WebSocket<CountedStream>,
     codec: Codec,
     decoder: BinaryDecoder,
-    /// The parts of a binary packet that is only counted.
-    packet: Vec<u8>,
+    /// Of what is only counted.
+    pub tally: Tally,
     close_code: Option<u16>,
 }
 
@@ -58,9 +59,12 @@ fn is_pause(error: &io::Error) -> bool {
 }
 
 fn query(options: &Options) -> String {
-    let mut query = format!("v={PROTOCOL_VERSION}");
+    let mut query = format!("v={NEWEST_PROTOCOL_VERSION}");
     if options.codec == Codec::Binary {
         query += "&codec=binary";
+    }
+    if options.codec == Codec::Binary && options.verbosity == Verbosity::Full {
+        query += "&verbosity=full";
     }
     if options.sync == SyncMode::Relay {
         query += "&sync=relay";
@@ -99,7 +103,7 @@ impl Connection {
             })?;
         socket.get_ref().socket.set_nonblocking(true)?;
         let (codec, decoder) = (options.codec, BinaryDecoder::default());
-        Ok(Self { socket, codec, decoder, packet: Vec::new(), close_code: None })
+        Ok(Self { socket, codec, decoder, tally: Tally::default(), close_code: None })
     }
 
     pub(crate) fn close_code(&self) -> Option<u16> {
@@ -179,18 +183,14 @@ impl Connection {
 
     /// How many snapshots a message completes, at a fraction of the cost of decoding it.
     pub(crate) fn count_snapshots(&mut self, message: &Message) -> u64 {
-        const LAST_PART: u8 = 0;
+        let before = self.tally.snapshots;
         match message {
-            Message::Text(text) => text.starts_with(r#"{"type":"snapshot""#).into(),
-            Message::Binary(bytes) => {
-                let Some((&first, part)) = bytes.split_first() else { return 0 };
-                if self.packet.len() < MAX_RECEIVED_BYTES {
-                    self.packet.extend_from_slice(part);
-                }
-                if first == LAST_PART { snapshots_in(&std::mem::take(&mut self.packet)) } else { 0 }
-            }
-            _ => 0,
+            Message::Text(text) => return text.starts_with(r#"{"type":"snapshot""#).into(),
+            // What cannot be read shows as snapshots that are missing.
+            Message::Binary(bytes) => _ = self.decoder.count(bytes, &mut self.tally),
+            _ => {}
         }
+        self.tally.snapshots - before
     }
 
     pub(crate) fn close_normally(&mut self) {
@@ -210,18 +210,4 @@ impl Drop for Connection {
     fn drop(&mut self) {
         self.close_normally();
     }
-}
-
-/// A packet is a run of records: a type byte, a varint length and that many bytes.
-fn snapshots_in(mut packet: &[u8]) -> u64 {
-    const SNAPSHOT_RECORD: u8 = 2;
-    let mut count = 0;
-    while let [kind, rest @ ..] = packet {
-        count += u64::from(*kind == SNAPSHOT_RECORD);
-        let Some(last) = rest.iter().take(4).position(|byte| *byte < 0x80) else { break };
-        let (digits, body) = rest.split_at(last + 1);
-        let length = digits.iter().rev().fold(0, |sum, byte| sum << 7 | usize::from(byte & 0x7f));
-        packet = body.get(length..).unwrap_or_default();
-    }
-    count
 }

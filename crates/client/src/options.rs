@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use truetick_protocol::{Codec, SyncMode};
+use truetick_protocol::{Codec, SyncMode, Verbosity};
 
 type TokenSource = dyn FnMut() -> Result<String, Error> + Send;
 
@@ -20,6 +20,7 @@ pub struct Options {
     pub(crate) name: Option<String>,
     pub(crate) codec: Codec,
     pub(crate) sync: SyncMode,
+    pub(crate) verbosity: Verbosity,
     pub(crate) client_id: Option<String>,
     pub(crate) walls: Option<Arc<Walls>>,
     pub(crate) timeout: Duration,
@@ -42,6 +43,7 @@ impl Options {
             name: None,
             codec: Codec::default(),
             sync: SyncMode::default(),
+            verbosity: Verbosity::Full,
             client_id: None,
             walls: None,
             timeout: Duration::from_secs(10),
@@ -87,6 +89,11 @@ impl Options {
     /// How the client learns where everyone is.
     pub fn sync(self, sync: SyncMode) -> Self {
         Self { sync, ..self }
+    }
+
+    /// How much the binary codec carries: by default all. [`Verbosity::Lean`] takes far fewer bytes.
+    pub fn verbosity(self, verbosity: Verbosity) -> Self {
+        Self { verbosity, ..self }
     }
 
     /// The id under which the server remembers this client's intents; by default a random one.

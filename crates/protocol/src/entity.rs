@@ -1,7 +1,9 @@
 //! What everyone may see of an entity.
 
 use crate::combat::Casting;
-use crate::encoding::{DecodeError, Field, FieldValue, write_field};
+use crate::encoding::{
+    DIRECTION, DecodeError, FRACTION, Field, FieldValue, ORDER, Reader, write_field,
+};
 use crate::values::{ItemAmount, Order, Position, StackWithData};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -64,6 +66,32 @@ impl Entity {
         self.direction = patch.direction.unwrap_or(self.direction);
         self.order = patch.order.unwrap_or(self.order);
         self.traits.apply(&patch.traits);
+    }
+}
+
+impl EntityPatch {
+    /// `other` is given the fields that are none of its own.
+    pub(crate) fn read_fields(
+        &mut self,
+        mut block: Reader<'_>,
+        mut other: impl FnMut(u64, Field<'_>) -> Result<(), DecodeError>,
+    ) -> Result<(), DecodeError> {
+        while block.has_more() {
+            match block.field()? {
+                (DIRECTION, field) => self.direction = FieldValue::read(field)?,
+                (ORDER, field) => self.order = Some(FieldValue::read(field)?),
+                (FRACTION, field) => self.fraction = FieldValue::read(field)?,
+                (number, field) => self.traits.read(number, field, &mut other)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Traits {
+    /// For an entity that enters a view. That has a name even when it is empty.
+    pub(crate) fn whole(&self) -> TraitsPatch {
+        TraitsPatch { name: Some(self.name.clone()), ..self.changes_since(&Self::default()) }
     }
 }
 
@@ -133,7 +161,7 @@ macro_rules! traits {
         }
 
         impl Traits {
-            fn apply(&mut self, patch: &TraitsPatch) {
+            pub(crate) fn apply(&mut self, patch: &TraitsPatch) {
                 $(if let Some(value) = &patch.$always { self.$always.clone_from(value); })*
                 $(if let Some(value) = &patch.$field { self.$field.clone_from(value); })*
             }
@@ -152,12 +180,16 @@ macro_rules! traits {
                 $(if let Some(value) = &self.$field { write_field(out, $number, value.as_ref()); })*
             }
 
-            /// A field from a later version is skipped.
-            pub(crate) fn read(&mut self, number: u64, field: Field<'_>) -> Result<(), DecodeError> {
+            fn read(
+                &mut self,
+                number: u64,
+                field: Field<'_>,
+                other: impl FnOnce(u64, Field<'_>) -> Result<(), DecodeError>,
+            ) -> Result<(), DecodeError> {
                 match number {
                     $($always_number => self.$always = FieldValue::read(field)?,)*
                     $($number => self.$field = Some(FieldValue::read(field)?),)*
-                    _ => {}
+                    _ => other(number, field)?,
                 }
                 Ok(())
             }

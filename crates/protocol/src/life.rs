@@ -144,66 +144,28 @@ pub struct Satisfaction {
     pub time_cost_in_hours: f32,
 }
 
-/// The server's encoder. A person is encoded once for each change, and messages are spliced from
-/// those bytes. Internal to the server: not a stable API.
+/// The server's encoder, which writes a message piece by piece. Internal to the server: not a
+/// stable API.
 #[doc(hidden)]
 pub mod splice {
     use serde::Serialize;
+    use std::io::Write;
 
     const INFALLIBLE: &str = "plain data serialises into memory";
 
-    pub fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
+    pub fn encode(value: &impl Serialize, out: &mut impl Write) {
         rmp_serde::encode::write(out, value).expect(INFALLIBLE);
     }
 
-    /// A MessagePack array that is built item by item.
-    #[derive(Default)]
-    pub struct List {
-        count: u32,
-        bytes: Vec<u8>,
+    /// A struct is an array of its fields too.
+    pub fn begin_array(count: usize, out: &mut impl Write) {
+        rmp::encode::write_array_len(out, count as u32).expect(INFALLIBLE);
     }
 
-    impl List {
-        pub fn push(&mut self, item: &impl Serialize) {
-            self.count += 1;
-            encode(item, &mut self.bytes);
-        }
-
-        pub fn push_encoded(&mut self, item: &[u8]) {
-            self.count += 1;
-            self.bytes.extend_from_slice(item);
-        }
-
-        fn write(&self, out: &mut Vec<u8>) {
-            begin_array(self.count, out);
-            out.extend_from_slice(&self.bytes);
-        }
-    }
-
-    fn begin_array(count: u32, out: &mut Vec<u8>) {
-        rmp::encode::write_array_len(out, count).expect(INFALLIBLE);
-    }
-
-    fn begin_state(current_time: f32, npcs: &List) -> Vec<u8> {
-        let mut out = Vec::new();
-        begin_array(4, &mut out);
-        encode(&current_time, &mut out);
-        npcs.write(&mut out);
-        out
-    }
-
-    pub fn full_state(current_time: f32, npcs: &List, cells: &List, districts: &List) -> Vec<u8> {
-        let mut out = begin_state(current_time, npcs);
-        begin_array(1, &mut out);
-        cells.write(&mut out);
-        districts.write(&mut out);
-        out
-    }
-
-    pub fn delta_state(current_time: f32, npcs: &List, removals: &List, cells: &List) -> Vec<u8> {
-        let mut out = begin_state(current_time, npcs);
-        removals.write(&mut out);
-        cells.write(&mut out);
-        out
+    /// A full state or a delta, up to its people.
+    pub fn begin_state(current_time: f32, people: usize, out: &mut impl Write) {
+        begin_array(4, out);
+        encode(&current_time, out);
+        begin_array(people, out);
     }
 }

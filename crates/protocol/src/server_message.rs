@@ -1,7 +1,7 @@
 //! What the server sends.
 
 use crate::confirmation::Confirmation;
-use crate::entity::{Entity, EntityPatch};
+use crate::entity::{Entity, EntityPatch, Group};
 use crate::event::Event;
 use crate::fault::Fault;
 use crate::own::{Own, OwnPatch, Surroundings};
@@ -152,11 +152,13 @@ pub struct DeltaPayload {
     pub previous_state_hash: Hash,
     /// With `sync=relay`, now and then: `[x, y]` of every player and npc in view.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub positions: Option<BTreeMap<String, [Hundredths; 2]>>,
+    pub positions: Option<Positions>,
     /// The answers to this client's intents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub confirmations: Vec<Confirmation>,
 }
+
+pub(crate) type Positions = BTreeMap<String, [Hundredths; 2]>;
 
 /// Empty groups are left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -181,6 +183,19 @@ pub struct Delta {
     /// What left the view or the world.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<String>,
+}
+
+impl Delta {
+    /// Unless it says nothing.
+    pub(crate) fn add(&mut self, id: &str, patch: EntityPatch) {
+        let group = match Group::of(id) {
+            _ if patch == EntityPatch::default() => return,
+            Group::Players => &mut self.players,
+            Group::Npcs => &mut self.npcs,
+            Group::Objects => &mut self.objects,
+        };
+        group.insert(id.into(), patch);
+    }
 }
 
 /// Who came.

@@ -59,6 +59,13 @@ impl Position {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hash(pub u64);
 
+impl Hash {
+    /// A state hash as it comes with [`Verbosity::Lean`].
+    pub fn short(self) -> Self {
+        Self(self.0 & u64::from(u32::MAX))
+    }
+}
+
 impl fmt::Display for Hash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#018x}", self.0)
@@ -115,6 +122,18 @@ pub enum SyncMode {
     Snapshot,
     /// Orders come in deltas, the client walks everyone itself, and positions come now and then.
     Relay,
+}
+
+/// How much the binary codec carries, from version 2 on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verbosity {
+    /// All that a game needs. Stamps have only their tick, and state hashes only their lowest 32
+    /// bits. Moves are relayed only as orders, and ticks in which nothing happens may come late.
+    #[default]
+    Lean,
+    /// The very messages that JSON carries.
+    Full,
 }
 
 /// The WebSocket close codes that the server uses.

@@ -1,4 +1,4 @@
-//! Version 1 of `viewHash`. The fields that it covers are fixed for good: later ones need a later
+//! `viewHash`. The fields that it covers are fixed for good: later ones need a later
 //! protocol version.
 
 use crate::entity::{Entity, Traits};

@@ -34,9 +34,11 @@ fn echo(socket: &mut Socket) -> Result<(), truetick_zone::Ended> {
         Frame::Control => None,
     };
     while let Some(message) = socket.receive(copy)? {
-        socket.send(&message.map_or_else(Batch::default, |(kind, bytes)| Batch::of(kind, bytes)));
+        if let Some((kind, bytes)) = message {
+            socket.send(Batch::new(&bytes, &[(kind, bytes.len())]));
+        }
     }
-    socket.send(&Batch::default());
+    socket.send(Batch::default());
     Ok(())
 }
 

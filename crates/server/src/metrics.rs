@@ -5,6 +5,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
+use std::sync::atomic::AtomicU64;
 use truetick_node::{Figures, Phases};
 use truetick_protocol::{ErrorCode, close};
 use truetick_sim::{Cause, Event, Outcome, Refusal};
@@ -98,6 +99,7 @@ pub(crate) struct Metrics {
     hits: Counter,
     pickups: Counter,
     sent_bytes: Counter,
+    pub serial_seconds: Counter<f64, AtomicU64>,
     views: Counter,
     visible: Counter,
     checkpoints: Counter,
@@ -160,6 +162,12 @@ impl Metrics {
             hits: add(all, "hits", "Blows that did damage", Counter::default()),
             pickups: add(all, "pickups", "Stacks and purses of loot picked up", Counter::default()),
             sent_bytes: add(all, "sent_bytes", "Bytes of messages to players", Counter::default()),
+            serial_seconds: add(
+                all,
+                "serial_seconds",
+                "Zones' work that more threads cannot share",
+                Counter::default(),
+            ),
             views: add(all, "views", "Snapshots sent", Counter::default()),
             visible: add(
                 all,

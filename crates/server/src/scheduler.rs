@@ -9,8 +9,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::AcqRel, Ordering::Acquire};
-use std::time::{Duration, Instant};
-use truetick_node::Stopwatch;
 use truetick_zone::{OneThread, Threads};
 
 /// Past this many waiting events, those that may be lost are.
@@ -143,13 +141,6 @@ impl Threads for Scheduler {
             }
             (_, shards) => OneThread.each(shards, work),
         }
-    }
-}
-
-impl Stopwatch for Scheduler {
-    fn time<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
-        let began = Instant::now();
-        (work(), began.elapsed())
     }
 }
 

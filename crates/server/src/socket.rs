@@ -184,7 +184,7 @@ impl Link for Socket {
         self.clock.now_ms().saturating_sub(waited_ms)
     }
 
-    fn send(&mut self, batch: &Batch) {
+    fn send(&mut self, batch: Batch<'_>) {
         if !self.has_spoken && batch.messages().any(|(kind, _)| kind != Kind::Ping) {
             self.has_spoken = true;
             self.websocket.get_ref().observer.spoke();

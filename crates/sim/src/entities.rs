@@ -7,9 +7,10 @@ use crate::entity::{Body, Course, Detail, Entity, Gait, Order};
 use crate::geometry::Pos;
 use crate::grid::Grid;
 use crate::ids::{EntityId, Family};
-use crate::keys::Hasher;
 use crate::ledger::Images;
 use crate::outcome::Change;
+use crate::prefetch::{PREFETCHED, prefetch};
+use crate::state_hash::hash_state;
 use crate::stride::Footing;
 use crate::tables::Tables;
 use crate::time::Time;
@@ -45,7 +46,6 @@ pub(crate) struct Entities {
     marked: Vec<EntityId>,
     /// Summed rather than XORed, so that two equal errors do not cancel.
     hash_sum: u64,
-    hasher: Hasher,
     /// Exactly the bodies' `wake_at`: a stale entry could lie here for a year.
     timers: Timers,
     walkers: Vec<EntityId>,
@@ -63,9 +63,9 @@ pub(crate) struct Entities {
     pub(crate) projectiles: BTreeMap<EntityId, Course>,
 }
 
-fn hashes(hasher: &mut Hasher, id: EntityId, entity: &Entity) -> (u64, u64) {
-    let detail_hash = hasher.hash(id.bits(), &entity.detail);
-    (detail_hash, hasher.hash(detail_hash, &entity.body))
+fn hashes(id: EntityId, entity: &Entity) -> (u64, u64) {
+    let detail_hash = hash_state(id.bits(), &entity.detail);
+    (detail_hash, hash_state(detail_hash, &entity.body))
 }
 
 fn first_date(entity: &Entity) -> Option<u64> {
@@ -74,8 +74,7 @@ fn first_date(entity: &Entity) -> Option<u64> {
 
 /// The sum that [`Entities`] keeps up by marks, computed without them.
 pub(crate) fn full_hash_sum(entities: &[(EntityId, Entity)]) -> u64 {
-    let mut hasher = Hasher::default();
-    let each = entities.iter().map(|(id, entity)| hashes(&mut hasher, *id, entity).1);
+    let each = entities.iter().map(|(id, entity)| hashes(*id, entity).1);
     each.fold(0, u64::wrapping_add)
 }
 
@@ -86,7 +85,6 @@ impl Entities {
             ids: BTreeSet::new(),
             marked: Vec::new(),
             hash_sum: 0,
-            hasher: Hasher::default(),
             timers: Timers::default(),
             walkers: Vec::new(),
             has_walked: false,
@@ -100,7 +98,7 @@ impl Entities {
             projectiles: BTreeMap::new(),
         };
         for (id, entity) in entities {
-            let (detail_hash, hash) = hashes(&mut table.hasher, id, &entity);
+            let (detail_hash, hash) = hashes(id, &entity);
             table.hash_sum = table.hash_sum.wrapping_add(hash);
             table.dates.set(id, first_date(&entity));
             table.index(id, Row { entity, detail_hash, hash, marks: 0, timer: 0 });
@@ -110,6 +108,16 @@ impl Entities {
 
     pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
         self.rows.get(id).map(|row| &row.entity)
+    }
+
+    /// Of up to [`PREFETCHED`] entities.
+    pub(crate) fn prefetch_bodies(&self, ids: &[EntityId]) {
+        ids.iter().filter_map(|&id| self.rows.get(id)).for_each(prefetch);
+    }
+
+    /// Likewise.
+    pub(crate) fn prefetch_details(&self, ids: impl Iterator<Item = EntityId>) {
+        Detail::prefetch_all(ids.filter_map(|id| Some(&self.get(id)?.detail)));
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
@@ -244,8 +252,11 @@ impl Entities {
     /// Those whose timers ran out, in the order of their ids. Their timers are cleared.
     pub(crate) fn take_due(&mut self, now: Time) -> Vec<EntityId> {
         let due = self.timers.take_due(now);
-        for &id in &due {
-            self.mark(id, BODY).into_iter().for_each(|entity| entity.body.wake_at = None);
+        for batch in due.chunks(PREFETCHED) {
+            self.prefetch_bodies(batch);
+            for &id in batch {
+                self.mark(id, BODY).into_iter().for_each(|entity| entity.body.wake_at = None);
+            }
         }
         due
     }
@@ -293,44 +304,55 @@ impl Entities {
         self.has_walked = false;
         self.marked.sort_unstable();
         self.marked.dedup();
-        let mut changes = Vec::with_capacity(self.marked.len());
-        for id in self.marked.drain(..) {
-            let Some(row) = self.rows.get_mut(id) else {
-                images.removed.push(id);
-                self.dates.set(id, None);
-                changes.push(Change {
-                    id,
-                    entity: None,
-                    detail_changed: true,
-                    is_unseen: false,
-                    teleported: false,
-                    is_off_course: false,
-                });
-                continue;
-            };
-            let marks = std::mem::take(&mut row.marks);
-            if marks & (DETAIL | UNSEEN) != 0 {
-                row.detail_hash = self.hasher.hash(id.bits(), &row.entity.detail);
-                self.dates.set(id, first_date(&row.entity));
-            }
-            let hash = self.hasher.hash(row.detail_hash, &row.entity.body);
-            self.hash_sum = self.hash_sum.wrapping_sub(row.hash).wrapping_add(hash);
-            row.hash = hash;
-            if marks & ADDED != 0 {
-                images.added.push((id, row.entity.clone()));
-            } else if marks & IMAGE != 0 {
-                images.changed.push((id, without_memory(&row.entity)));
-            }
-            changes.push(Change {
-                id,
-                entity: Some(row.entity.clone()),
-                detail_changed: marks & (DETAIL | UNSEEN) != 0,
-                is_unseen: marks & DETAIL == 0,
-                teleported: marks & TELEPORTED != 0,
-                is_off_course: marks & OFF_COURSE != 0,
-            });
+        let mut marked = std::mem::take(&mut self.marked);
+        let mut changes = Vec::with_capacity(marked.len());
+        for batch in marked.chunks(PREFETCHED) {
+            self.prefetch_bodies(batch);
+            let rows = batch.iter().filter_map(|&id| self.rows.get(id));
+            let edited = rows.filter(|row| row.marks & (DETAIL | UNSEEN) != 0);
+            Detail::prefetch_all(edited.map(|row| &row.entity.detail));
+            changes.extend(batch.iter().map(|&id| self.settle_one(id, images)));
         }
+        marked.clear();
+        self.marked = marked;
         changes
+    }
+
+    fn settle_one(&mut self, id: EntityId, images: &mut Images) -> Change {
+        let Some(row) = self.rows.get_mut(id) else {
+            images.removed.push(id);
+            self.dates.set(id, None);
+            return Change {
+                id,
+                body: None,
+                detail: None,
+                is_unseen: false,
+                teleported: false,
+                is_off_course: false,
+            };
+        };
+        let marks = std::mem::take(&mut row.marks);
+        let detail = (marks & (DETAIL | UNSEEN) != 0).then(|| row.entity.detail.clone());
+        if detail.is_some() {
+            row.detail_hash = hash_state(id.bits(), &row.entity.detail);
+            self.dates.set(id, first_date(&row.entity));
+        }
+        let hash = hash_state(row.detail_hash, &row.entity.body);
+        self.hash_sum = self.hash_sum.wrapping_sub(row.hash).wrapping_add(hash);
+        row.hash = hash;
+        if marks & ADDED != 0 {
+            images.added.push((id, row.entity.clone()));
+        } else if marks & IMAGE != 0 {
+            images.changed.push((id, without_memory(&row.entity)));
+        }
+        Change {
+            id,
+            body: Some(row.entity.body),
+            detail,
+            is_unseen: marks & DETAIL == 0,
+            teleported: marks & TELEPORTED != 0,
+            is_off_course: marks & OFF_COURSE != 0,
+        }
     }
 
     /// From here until [`Self::finish`], every change can be taken back.

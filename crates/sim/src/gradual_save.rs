@@ -26,7 +26,8 @@ impl GradualSave {
     /// After every step, with that step's changes, until it gives the world as of that step.
     pub fn advance(&mut self, world: &World, changes: &[Change], slice: usize) -> Option<Gathered> {
         let outdated = changes.iter().take_while(|change| Some(change.id) <= self.reached);
-        self.entries.push(outdated.map(|change| (change.id, change.entity.clone())).collect());
+        self.entries
+            .push(outdated.map(|change| (change.id, world.entity(change.id).cloned())).collect());
         let copied: Vec<_> = world
             .entities
             .after(self.reached)

@@ -1,6 +1,6 @@
 //! What one tick decided.
 
-use crate::entity::{Entity, Order, Stack, TradeEnd, ZoneClock};
+use crate::entity::{Body, Detail, Order, Stack, TradeEnd, ZoneClock};
 use crate::geometry::Pos;
 use crate::ids::*;
 use crate::ledger::{Counters, Ledger};
@@ -8,6 +8,7 @@ use crate::memory::Answer;
 use crate::refusal::Refusal;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -44,9 +45,9 @@ pub struct Verdict {
 pub struct Change {
     pub id: EntityId,
     /// `None` when it is gone.
-    pub entity: Option<Entity>,
-    /// When false, only the body changed.
-    pub detail_changed: bool,
+    pub body: Option<Body>,
+    /// Only if it changed, or the entity is new.
+    pub detail: Option<Arc<Detail>>,
     /// Nothing in the detail has changed that clients are told of.
     pub is_unseen: bool,
     /// It did not get to its position by following its order.

@@ -9,6 +9,7 @@ use crate::mechanics::*;
 use crate::mechanics::{hooks, pulse, walkers};
 use crate::memory::{Answer, Stamp};
 use crate::outcome::{Outcome, Verdict};
+use crate::prefetch::PREFETCHED;
 use crate::refusal::Refusal;
 use crate::saved::Head;
 use crate::script::{budget, inbox, intents, minds, panels, runner, timers};
@@ -42,7 +43,11 @@ impl World {
         goal.into_iter().for_each(|goal| catching_up::catch_up(self, goal, Self::wake));
         catching_up::set_rate(self, self.map.tick_rate);
         let first_index = self.head.counters.intents;
-        for input in inputs {
+        for (index, input) in inputs.iter().enumerate() {
+            if index % PREFETCHED == 0 {
+                let coming = inputs[index..].iter().take(PREFETCHED).filter_map(Input::intent);
+                self.entities.prefetch_details(coming.map(|intent| intent.actor));
+            }
             match input {
                 Input::Intent(intent) => {
                     let verdict = self.run_intent(intent, first_index);
@@ -76,9 +81,12 @@ impl World {
             }
             runner::run_triggered_by(self, input.intent().map(|intent| intent.actor));
         }
-        for id in self.entities.take_due(self.time()) {
-            self.wake(id);
-            runner::run_triggered(self);
+        for due in self.entities.take_due(self.time()).chunks(PREFETCHED) {
+            self.entities.prefetch_details(due.iter().copied());
+            for &id in due {
+                self.wake(id);
+                runner::run_triggered(self);
+            }
         }
         timers::fire_dates(self);
         // Last, so that a client that knows each order at the tick's end can repeat the walk.

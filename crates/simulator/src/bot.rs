@@ -60,12 +60,15 @@ pub(crate) struct Bot {
 }
 
 impl Bot {
-    pub(crate) fn new(number: usize, rng: Rng) -> Self {
+    pub(crate) fn new(number: usize, mut rng: Rng) -> Self {
         let name = format!("bot-{number}");
+        let dialects = [(1, Verbosity::Full), (2, Verbosity::Full), (2, Verbosity::Lean)];
+        let (version, verbosity) = dialects[rng.within(0..3) as usize];
         let options = Options {
             codec: [Codec::Json, Codec::Binary][number % 2],
             sync: [SyncMode::Snapshot, SyncMode::Relay][number / 2 % 2],
-            version: Some(PROTOCOL_VERSION),
+            version: Some(version),
+            verbosity,
             client: name.clone(),
         };
         Self {
@@ -390,12 +393,9 @@ impl Bot {
         let folded = self.view.fold(&snapshot);
         check!(ViewsAreRight, folded.is_ok(), "{player} cannot fold its snapshot: {folded:?}");
         history.check_view(player, &self.view)?;
-        history.tally.note(match (self.options.codec, self.options.sync) {
-            (Codec::Json, SyncMode::Snapshot) => "checked: view, json",
-            (Codec::Json, SyncMode::Relay) => "checked: view, json relay",
-            (Codec::Binary, SyncMode::Snapshot) => "checked: view, binary",
-            (Codec::Binary, SyncMode::Relay) => "checked: view, binary relay",
-        });
+        let Options { codec, sync, version, verbosity, .. } = self.options;
+        let dialect = server::Dialect::of(codec, version, verbosity);
+        history.tally.note(&format!("checked: view, {dialect:?} {sync:?}"));
         snapshot.confirmations().iter().try_for_each(|it| self.take_answer(player, it, history))
     }
 

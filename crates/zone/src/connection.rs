@@ -2,18 +2,20 @@
 
 use crate::delay::Delay;
 use crate::describe::per_second;
+use crate::format::Format;
 use crate::handoff::{Handoff, InFlight, Options, Reply, SessionState};
 use crate::history::RecentHistory;
 use crate::link::{Closing, Link};
+use crate::lull::Lull;
 use crate::messages::speaker;
-use crate::published::{Format, Published};
+use crate::published::Published;
 use crate::sanctions::Terms;
 use crate::viewer::{Scratch, Viewer};
 
 use std::collections::BTreeSet;
-use truetick_protocol::server::write_message;
+use truetick_protocol::server::Dialect;
 use truetick_protocol::*;
-use truetick_sim::{EntityId, Hasher, Tick};
+use truetick_sim::{EntityId, Hasher, Tick, prefetch};
 
 const PING_AFTER_MS: u64 = 10_000;
 const MEASURE_EVERY_MS: u64 = 1_000;
@@ -46,9 +48,10 @@ pub(crate) struct Connection<L> {
     pub private: Vec<ServerMessage>,
     pub resume: Option<Resume>,
     /// What it had in flight has been taken out.
-    pub session: SessionState,
+    pub session: Box<SessionState>,
     /// It has had a snapshot of this zone.
     pub has_begun: bool,
+    lull: Lull,
     pub delay: Delay,
     /// When the delay is next measured.
     measure_at_ms: u64,
@@ -64,9 +67,9 @@ pub(crate) struct Connection<L> {
 
 impl<L: Link> Connection<L> {
     pub(crate) fn new(link: L, session: SessionState, serial: u64, now_ms: u64) -> Self {
-        let Options { codec, sync, version, ref client } = session.login.options;
-        let mut viewer =
-            Viewer::new(session.login.player, Format { codec, sync }, version.is_none());
+        let Options { codec, sync, version, verbosity, ref client } = session.login.options;
+        let format = Format { dialect: Dialect::of(codec, version, verbosity), sync };
+        let mut viewer = Viewer::new(session.login.player, format, version.is_none());
         viewer.blocked.clone_from(&session.blocked);
         Self {
             link,
@@ -78,8 +81,9 @@ impl<L: Link> Connection<L> {
             confirmations: Vec::new(),
             private: Vec::new(),
             resume: None,
-            session,
+            session: Box::new(session),
             has_begun: false,
+            lull: Lull::default(),
             delay: Delay::default(),
             measure_at_ms: now_ms,
             missed: None,
@@ -96,11 +100,7 @@ impl<L: Link> Connection<L> {
     pub(crate) fn into_handoff(mut self, in_flight: InFlight) -> Handoff<L> {
         let Self { confirmations, replies, .. } = self;
         self.session.in_flight = InFlight { confirmations, replies, ..in_flight };
-        Handoff { link: self.link, session: self.session, toward: None }
-    }
-
-    fn player(&self) -> EntityId {
-        self.session.login.player
+        Handoff { link: self.link, session: *self.session, toward: None }
     }
 
     pub(crate) fn heard(&mut self, now_ms: u64) {
@@ -179,8 +179,15 @@ impl<L: Link> Connection<L> {
         Ok(())
     }
 
-    /// One write. Without `is_new_tick`, the published state is as it was at the last call.
-    pub(crate) fn send(
+    /// What [`Self::compose`] reads beyond the connection itself.
+    pub(crate) fn prefetch(&self) {
+        self.viewer.prefetch();
+        prefetch(&*self.confirmations);
+    }
+
+    /// Adds one batch to the writes. Without `is_new_tick`, the published state is as it was at the
+    /// last call.
+    pub(crate) fn compose(
         &mut self,
         published: &Published,
         history: &RecentHistory,
@@ -194,23 +201,27 @@ impl<L: Link> Connection<L> {
             self.surely_shown = self.surely_shown.and(Some(last_shown));
         }
         let has_started = self.starts_at.is_some_and(|first| first.0 <= published.head.tick);
+        self.lull.begin(&mut scratch.writes.packet);
+        let mut quiet_bytes = None;
         if is_new_tick && has_started && !self.is_behind {
-            self.write_tick(published, history, scratch);
+            quiet_bytes = self.write_tick(published, history, scratch);
             if published.looks_back && now_ms >= self.measure_at_ms && !self.delay.is_waiting() {
                 self.measure_at_ms = now_ms + MEASURE_EVERY_MS;
                 self.delay.note_ping(Tick(published.head.tick));
-                scratch.batch.push_ping();
+                scratch.writes.push_ping();
             }
         }
         self.private.clear();
-        if self.has_begun && !self.is_behind {
+        if self.has_begun && !self.is_behind && !self.replies.is_empty() {
             self.write_replies(published, now_ms, scratch);
         }
         if self.pinged_at_ms.is_none() && now_ms >= self.heard_at_ms + PING_AFTER_MS {
             self.pinged_at_ms = Some(now_ms);
-            scratch.batch.push_ping();
+            scratch.writes.push_ping();
         }
-        scratch.traffic.bytes += scratch.batch.send_to(&mut self.link) as u64;
+        let packet = &mut scratch.writes.packet;
+        self.lull.end(packet, quiet_bytes == Some(packet.len()), published.clock.rate());
+        scratch.writes.end_batch();
     }
 
     fn watch_backlog(&mut self, last_shown: Tick, now_ms: u64) {
@@ -227,30 +238,32 @@ impl<L: Link> Connection<L> {
     }
 
     fn write(&self, message: &ServerMessage, scratch: &mut Scratch) {
-        let codec = self.viewer.format.codec;
-        scratch.batch.push(codec, |out| write_message(message, codec, out));
+        scratch.writes.push_message(self.viewer.format.dialect, message);
     }
 
+    /// If its snapshot may be held back, returns how long the packet was with that.
     fn write_tick(
         &mut self,
         published: &Published,
         history: &RecentHistory,
         scratch: &mut Scratch,
-    ) {
-        let Some(me) = published.slot(self.player()) else {
+    ) -> Option<usize> {
+        let Some(me) = published.slot(self.viewer.player) else {
             // It went through a portal, and hears the rest of this tick on the other side.
             let events = self.private.drain(..).filter_map(|message| match message {
                 ServerMessage::Event { payload, .. } => Some(Reply::Event(payload)),
                 _ => None,
             });
-            return self.replies.extend(events.take(MAX_TOLD));
+            self.replies.extend(events.take(MAX_TOLD));
+            return None;
         };
-        if !std::mem::replace(&mut self.has_begun, true) {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        if is_first {
             (self.surely_shown, self.session.unrouted_since_ms) =
                 (Some(Tick(published.head.tick)), None);
         }
-        if !std::mem::replace(&mut self.session.is_welcomed, true) {
-            let payload = self.welcome(published, published.replica(me).shown.name());
+        if is_first && !std::mem::replace(&mut self.session.is_welcomed, true) {
+            let payload = self.welcome(published, &published.shown(me).traits().name);
             self.write(&ServerMessage::Welcome { tick_id: published.head.tick, payload }, scratch);
         } else if let Some(resume) = self.resume.take() {
             // Not in the welcome's tick, so that a full snapshot directly follows each of the two.
@@ -262,25 +275,30 @@ impl<L: Link> Connection<L> {
             let since = Tick(if is_here { resume.tick_id } else { published.head.tick });
             self.missed = Some(Missed { since, even_if_nothing: true });
         }
-        self.viewer.show(published, me, &self.confirmations, scratch);
+        let is_quiet = self.viewer.show(published, me, &self.confirmations, scratch);
+        self.lull.note_tick(is_quiet);
+        let may_wait = is_quiet && self.viewer.format.dialect == Dialect::Lean;
+        let quiet_bytes = may_wait.then_some(scratch.writes.packet.len());
         self.confirmations.clear();
         self.private.iter().for_each(|message| self.write(message, scratch));
         // A resume that is waiting brings a summary of its own.
         if let Some(missed) = self.missed.take().filter(|_| self.resume.is_none()) {
-            let payload = history.summarise(&published.zone, self.player(), missed.since);
+            let payload = history.summarise(&published.zone, self.viewer.player, missed.since);
             if missed.even_if_nothing || payload.event_count > 0 {
                 self.write(&ServerMessage::CausalCatchupSummary { payload }, scratch);
             }
         }
+        quiet_bytes
     }
 
     fn welcome(&self, published: &Published, name: &str) -> Welcome {
         let mut welcome = Welcome::default();
-        (welcome.player_id, welcome.name) = (self.player().to_string(), name.into());
+        (welcome.player_id, welcome.name) = (self.viewer.player.to_string(), name.into());
         welcome.session_token.clone_from(&self.session.login.session_token);
         welcome.zone_id = published.zone.to_string();
-        (welcome.tick_rate, welcome.protocol_version) =
-            (published.clock.rate().per_second(), PROTOCOL_VERSION);
+        welcome.tick_rate = published.clock.rate().per_second();
+        let version = self.session.login.options.version;
+        welcome.protocol_version = version.unwrap_or(PROTOCOL_VERSION).min(NEWEST_PROTOCOL_VERSION);
         welcome.move_speed = per_second(published.content.player.stats.speed);
         welcome.view_radius = Hundredths(published.content.limits.view_radius.0 as i32);
         welcome.view_limit = published.content.limits.view_limit;

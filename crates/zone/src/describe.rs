@@ -11,7 +11,7 @@ pub(crate) fn per_second(speed: Distance) -> Hundredths {
     Hundredths((speed.0 * TENTHS_IN_SECOND) as i32)
 }
 
-pub(crate) fn pose(body: &Body) -> Pose {
+pub(crate) fn pose(body: &Body, clock: ZoneClock) -> Pose {
     let order = body
         .order
         .map(|it| wire::Order { target: position(it.target), speed: per_second(it.speed) });
@@ -20,6 +20,7 @@ pub(crate) fn pose(body: &Body) -> Pose {
         direction: body.direction,
         order,
         fraction: body.fraction,
+        pace: order.map_or(0, |it| (it.speed.0.unsigned_abs() / clock.rate().per_second()) as u16),
     }
 }
 

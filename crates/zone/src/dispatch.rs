@@ -7,7 +7,7 @@ use crate::messages::{self, Audience};
 use crate::published::Published;
 use crate::seat::{Seat, Sender};
 use truetick_protocol::{Event, ServerMessage};
-use truetick_sim::{ById, EntityId, Input, Outcome};
+use truetick_sim::{ById, EntityId, Input, Outcome, PREFETCHED, prefetch};
 
 pub(crate) struct Dispatch<'a, L> {
     pub seats: &'a mut [Seat<L>],
@@ -17,7 +17,7 @@ pub(crate) struct Dispatch<'a, L> {
 
 impl<L: Link> Dispatch<'_, L> {
     fn connection(&mut self, player: EntityId) -> Option<&mut Connection<L>> {
-        self.seats[*self.seat_of.get(player)?].connection.as_mut()
+        self.seats[*self.seat_of.get(player)?].connection.as_deref_mut()
     }
 
     pub(crate) fn answer_intents(
@@ -28,7 +28,12 @@ impl<L: Link> Dispatch<'_, L> {
         senders: impl Iterator<Item = Sender>,
     ) {
         let intents = inputs.iter().filter_map(Input::intent);
+        let mut coming = intents.clone().skip(PREFETCHED);
         for ((intent, verdict), sender) in intents.zip(&outcome.verdicts).zip(senders) {
+            if let Some(later) = coming.next().and_then(|it| self.connection(it.actor)) {
+                prefetch(&later.serial);
+                prefetch(&later.confirmations);
+            }
             if let Some(connection) =
                 self.connection(intent.actor).filter(|it| it.serial == sender.serial)
             {
@@ -40,7 +45,7 @@ impl<L: Link> Dispatch<'_, L> {
             let is_move = intents::is_move(&intent.action);
             if verdict.answer.refusal.is_none()
                 && !verdict.repeated
-                && (!is_move || published.has_relay_viewers())
+                && (!is_move || published.relays_moves())
                 && let Some(action) =
                     intents::relayed(intent, verdict, &published.content.player.basic_attack)
             {
@@ -78,7 +83,7 @@ impl<L: Link> Dispatch<'_, L> {
         for (player, message) in chats {
             let Some(slot) = published.slot(player) else { continue };
             let (player_id, name) =
-                (player.to_string(), published.replica(slot).shown.name().into());
+                (player.to_string(), published.shown(slot).traits().name.clone());
             let payload =
                 Event::Chat { player_id, name, channel: "local".into(), message, to: None };
             published.broadcast(

@@ -1,7 +1,7 @@
 //! A spatial hash whose squares are as wide as the radius of a search, with a border of empty ones.
 
 use truetick_sim::content::ZoneMap;
-use truetick_sim::{Distance, Pos, UNIT};
+use truetick_sim::{Distance, Pos, UNIT, prefetch};
 
 /// An entity's place in the published state's tables.
 pub(crate) type Slot = u32;
@@ -62,6 +62,15 @@ impl<T: Clone> Grid<T> {
 }
 
 impl Grid<Pos> {
+    /// For [`Self::relocate`].
+    pub(crate) fn prefetch(&self, slot: Slot, at: Pos) {
+        let place = self.places.get(slot as usize);
+        place
+            .and_then(|&it| self.squares[self.index(at)].get(it as usize))
+            .into_iter()
+            .for_each(prefetch);
+    }
+
     pub(crate) fn relocate(&mut self, slot: Slot, from: Pos, to: Pos) {
         let index = self.index(from);
         if index == self.index(to) {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_protocol::{
-    Chat, ClientMessage, Codec, Confirmation, Event, Fault, ServerMessage, SyncMode,
+    Chat, ClientMessage, Codec, Confirmation, Event, Fault, ServerMessage, SyncMode, Verbosity,
 };
 use truetick_sim::{EntityId, Intent, IntentMemory, ZoneId};
 
@@ -20,6 +20,7 @@ pub struct Options {
     pub codec: Codec,
     pub sync: SyncMode,
     pub version: Option<u32>,
+    pub verbosity: Verbosity,
     /// The client's id. One that gave none needs a random one, or it would recall another's intents.
     pub client: String,
 }

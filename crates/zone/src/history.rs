@@ -72,10 +72,11 @@ impl RecentHistory {
     }
 
     pub(crate) fn compare(&self, resume: &Resume) -> ResumeStatus {
+        let is_given = |hash: Hash| {
+            resume.state_hash.parse().is_ok_and(|it| [hash, hash.short()].contains(&it))
+        };
         match self.hashes.from(Tick(resume.tick_id), 1)[..] {
-            [(tick, hash)]
-                if tick.0 == resume.tick_id && resume.state_hash.parse() == Ok(Hash(hash)) =>
-            {
+            [(tick, hash)] if tick.0 == resume.tick_id && is_given(Hash(hash)) => {
                 ResumeStatus::Matched
             }
             [(tick, _)] if tick.0 == resume.tick_id => ResumeStatus::Diverged,

@@ -26,9 +26,8 @@ pub(crate) struct Interest {
     /// The view limit hid something.
     pub is_limited: bool,
     /// By slot: the number of the last survey that found it in the list.
-    marks: Vec<u32>,
-    survey: u32,
-    near: Vec<Slot>,
+    marks: Vec<u8>,
+    survey: u8,
     /// By class: each candidate's rank, and its place in the list followed by `entering`.
     ranks: [Vec<(u64, usize)>; 4],
 }
@@ -73,8 +72,9 @@ impl Interest {
         visible: &[Slot],
         last_look: &mut LastLook,
     ) {
-        if self.survey == u32::MAX {
-            (self.marks, self.survey) = (Vec::new(), 0);
+        if self.survey == u8::MAX {
+            self.marks.clear();
+            self.survey = 0;
         }
         self.survey += 1;
         self.marks.resize(published.spots.len(), 0);
@@ -88,18 +88,18 @@ impl Interest {
         let leave = limits.view_exit_radius().squared();
         let (marks, survey, spots) = (&mut self.marks[..], self.survey, &published.spots[..]);
 
-        self.stays.clear();
-        self.stays.extend(visible.iter().map(|&slot| {
-            marks[slot as usize] = survey;
-            let spot = &spots[slot as usize];
-            !spot.is_gone & (distance_squared(spot.position, at) <= leave)
-        }));
+        visible.iter().for_each(|&slot| marks[slot as usize] = survey);
         self.entering.clear();
         self.is_limited = false;
         published
             .walkers
             .around(at)
             .for_each(|square| self.admit(at, square.iter().copied(), limits.view_radius));
+        self.stays.clear();
+        self.stays.extend(visible.iter().map(move |&slot| {
+            let spot = &spots[slot as usize];
+            !spot.is_gone & (distance_squared(spot.position, at) <= leave)
+        }));
         for (class, objects) in
             [(Class::Fixture, &published.fixtures), (Class::Loot, &published.loot)]
         {
@@ -163,21 +163,15 @@ impl Interest {
         true
     }
 
-    fn admit(
-        &mut self,
-        at: Pos,
-        candidates: impl ExactSizeIterator<Item = (Slot, Pos)>,
-        radius: Distance,
-    ) {
-        self.near.resize(self.near.len().max(candidates.len()), 0);
-        let (enter, near, mut count) = (radius.squared(), &mut self.near[..], 0_usize);
-        // Without a branch, since being near is a coin toss for the predictor.
+    fn admit(&mut self, at: Pos, candidates: impl Iterator<Item = (Slot, Pos)>, radius: Distance) {
+        let (enter, marks, survey) = (radius.squared(), &self.marks[..], self.survey);
         for (slot, position) in candidates {
-            near[count] = slot;
-            count = count.wrapping_add((distance_squared(position, at) <= enter).into());
+            // One test for both, which seldom passes. Being near alone would be a coin toss.
+            let is_listed = u64::from(marks[slot as usize] == survey);
+            if distance_squared(position, at) | is_listed << 63 <= enter {
+                self.entering.push(slot);
+            }
         }
-        let is_new = |slot: &&Slot| self.marks[**slot as usize] != self.survey;
-        self.entering.extend(near[..count].iter().filter(is_new));
     }
 
     /// Of a heap, it looks at no more than the view has room for.

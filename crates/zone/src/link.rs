@@ -3,8 +3,7 @@
 use crate::typed::tidy;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use truetick_protocol::server::parts;
-use truetick_protocol::{ClientMessage, Codec, Fault};
+use truetick_protocol::{ClientMessage, Fault};
 
 /// What a flooder sends beyond this waits in its own socket.
 pub(crate) const MAX_FRAMES_PER_TICK: usize = 512;
@@ -84,7 +83,7 @@ pub trait Link: Send {
     fn arrived_ms(&self, now_ms: u64) -> u64;
 
     /// Writes the backlog and then the batch, at once. What the peer does not take is the new backlog.
-    fn send(&mut self, batch: &Batch);
+    fn send(&mut self, batch: Batch<'_>);
 
     fn backlog_bytes(&self) -> usize;
 
@@ -102,62 +101,28 @@ pub enum Kind {
 }
 
 /// The WebSocket messages of one write.
-#[derive(Default)]
-pub struct Batch {
-    bytes: Vec<u8>,
-    ends: Vec<(Kind, usize)>,
-    /// Binary records, until they are cut into messages.
-    packet: Vec<u8>,
+#[derive(Clone, Copy, Default)]
+pub struct Batch<'a> {
+    bytes: &'a [u8],
+    lengths: &'a [(Kind, usize)],
 }
 
-impl Batch {
-    pub fn of(kind: Kind, bytes: Vec<u8>) -> Self {
-        Self { ends: vec![(kind, bytes.len())], bytes, packet: Vec::new() }
+impl<'a> Batch<'a> {
+    /// The messages lie one after another in `bytes`.
+    pub fn new(bytes: &'a [u8], lengths: &'a [(Kind, usize)]) -> Self {
+        Self { bytes, lengths }
     }
 
-    pub fn messages(&self) -> impl Iterator<Item = (Kind, &[u8])> {
-        let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
-        starts.zip(&self.ends).map(|(start, &(kind, end))| (kind, &self.bytes[start..end]))
+    /// They end early at one whose bytes are missing.
+    pub fn messages(&self) -> impl Iterator<Item = (Kind, &'a [u8])> {
+        let mut rest = self.bytes;
+        self.lengths
+            .iter()
+            .map_while(move |&(kind, length)| Some((kind, rest.split_off(..length)?)))
     }
 
-    pub(crate) fn to_parts(&self) -> (ByteBuf, Vec<(Kind, usize)>) {
-        (ByteBuf::from(&self.bytes[..]), self.ends.clone())
-    }
-
-    /// `None` unless the ends rise, and lie within the bytes.
-    pub(crate) fn from_parts(bytes: ByteBuf, ends: Vec<(Kind, usize)>) -> Option<Self> {
-        let is_sound = ends.iter().map(|(_, end)| *end).chain([bytes.len()]).is_sorted();
-        is_sound.then(|| Self { bytes: bytes.into_vec(), ends, packet: Vec::new() })
-    }
-
-    /// One protocol message.
-    pub(crate) fn push(&mut self, codec: Codec, write: impl FnOnce(&mut Vec<u8>)) {
-        match codec {
-            Codec::Binary => write(&mut self.packet),
-            Codec::Json => {
-                write(&mut self.bytes);
-                self.ends.push((Kind::Text, self.bytes.len()));
-            }
-        }
-    }
-
-    pub(crate) fn push_ping(&mut self) {
-        self.ends.push((Kind::Ping, self.bytes.len()));
-    }
-
-    /// Empties the batch into a link, and returns how many bytes that was.
-    pub(crate) fn send_to(&mut self, link: &mut impl Link) -> usize {
-        for (first, rest) in parts(&self.packet) {
-            self.bytes.push(first);
-            self.bytes.extend_from_slice(rest);
-            self.ends.push((Kind::Binary, self.bytes.len()));
-        }
-        link.send(self);
-        let sent = self.bytes.len();
-        self.bytes.clear();
-        self.ends.clear();
-        self.packet.clear();
-        sent
+    pub(crate) fn to_parts(self) -> (ByteBuf, Vec<(Kind, usize)>) {
+        (ByteBuf::from(self.bytes), self.lengths.to_vec())
     }
 }
 

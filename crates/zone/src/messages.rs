@@ -21,6 +21,15 @@ impl Audience {
     pub(crate) fn seeing(id: EntityId) -> Self {
         Self::Seeing([id, EntityId::NOBODY])
     }
+
+    /// Whoever sees one of these is told.
+    pub(crate) fn subjects(self) -> [EntityId; 2] {
+        match self {
+            Self::Seeing(subjects) => subjects,
+            Self::OthersSeeing(id) | Self::RelaySeeing(id) => [id, EntityId::NOBODY],
+            Self::Only(_) | Self::Everyone => [EntityId::NOBODY; 2],
+        }
+    }
 }
 
 /// Of a chat message.

@@ -11,6 +11,9 @@ const TOP_OF_TILE: usize = 8;
 /// How deep a heap at the edge of a view is searched for something within it.
 const MIN_SEARCH_DEPTH: usize = 256;
 
+/// The squares around a place are this many times as large as a circle of half the radius.
+const SPARSE_FACTOR: usize = 12;
+
 /// By id, so the newest is last.
 type Heap = BTreeMap<EntityId, (Slot, Pos)>;
 
@@ -53,7 +56,9 @@ impl Objects {
     pub(crate) fn nearest(&self, at: Pos, radius: Distance, most: usize) -> Vec<Slot> {
         let within = |heap| Self::newest_first(heap, most.max(MIN_SEARCH_DEPTH), at, radius);
         let farthest = radius.0 as i32 / UNIT + 1;
-        let mut reach = 1;
+        // Among few, the search would end up at the farthest anyway.
+        let is_sparse = self.around(at).map(<[_]>::len).sum::<usize>() <= SPARSE_FACTOR * most;
+        let mut reach = if is_sparse { farthest } else { 1 };
         loop {
             let heaps = self.heaps_around(at, reach, radius);
             let tops = heaps.iter().flat_map(|&(_, heap)| within(heap).take(TOP_OF_TILE));

@@ -40,7 +40,7 @@ impl Link for Pipe {
         now_ms
     }
 
-    fn send(&mut self, batch: &Batch) {
+    fn send(&mut self, batch: Batch<'_>) {
         self.ends().to_client.extend(batch.messages().map(|(kind, bytes)| (kind, bytes.to_vec())));
     }
 

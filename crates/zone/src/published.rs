@@ -3,28 +3,26 @@
 //! Viewers read nothing else, and only committed ticks are applied here: that is how nothing
 //! uncommitted leaves the server.
 
+use crate::broadcasts::{Broadcasts, Mention};
+use crate::format::{EncodedChanges, FORMATS, Format};
 use crate::grid::{Grid, Slot};
-use crate::messages::{Audience, speaker};
+use crate::messages::Audience;
 use crate::objects::Objects;
+use crate::replica::{Describer, Private, Replica};
 use crate::{describe, describe_own};
-use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use truetick_protocol::server::{self, Shown, TickHead};
-use truetick_protocol::{
-    Codec, Event, Group, Hash, Own, OwnPatch, ServerMessage, SyncMode, Traits,
-};
-use truetick_sim::content::{Content, ZoneMap};
+use truetick_protocol::server::{self, Pose, Shown, TickHead};
+use truetick_protocol::{Group, Hash, ServerMessage, Traits};
+use truetick_sim::content::Content;
 use truetick_sim::{
-    ById, Change, Detail, Distance, Entity, EntityId, Family, MapId, Pos, Saved, Sky, Tick,
-    TickRate, UNIT, ZoneClock, ZoneId,
+    Body, ById, Change, Detail, Distance, EntityId, Family, MapId, PREFETCHED, Player, Pos, Saved,
+    Sky, Tick, TickRate, UNIT, ZoneClock, ZoneId, prefetch,
 };
 
 const CHUNK_UNITS: i32 = 64;
 /// Only a few objects fit on a cell, so this bounds what a view has to choose from.
 const MAX_PLACED_RADIUS: Distance = Distance::units(48);
-const RECENT_LOOKS: usize = 64;
 
 /// How far objects and changed ground are seen.
 pub(crate) fn placed_radius(content: &Content) -> Distance {
@@ -33,18 +31,6 @@ pub(crate) fn placed_radius(content: &Content) -> Distance {
 
 pub(crate) fn chunk(coordinate: i32) -> i32 {
     coordinate.div_euclid(CHUNK_UNITS * UNIT)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Format {
-    pub codec: Codec,
-    pub sync: SyncMode,
-}
-
-impl Format {
-    fn index(self) -> usize {
-        self.codec as usize * 2 + self.sync as usize
-    }
 }
 
 /// What competes for a place in a full view.
@@ -66,6 +52,14 @@ impl Class {
         matches!(self, Self::Object | Self::Ground)
     }
 
+    pub(crate) fn group(self) -> Group {
+        match self {
+            Self::Player => Group::Players,
+            Self::Creature => Group::Npcs,
+            _ => Group::Objects,
+        }
+    }
+
     fn of(id: EntityId) -> Self {
         match id.family() {
             Family::Player => Self::Player,
@@ -82,65 +76,36 @@ impl Class {
 #[derive(Clone, Copy)]
 pub(crate) struct Spot {
     pub position: Pos,
-    pub group: Group,
     pub class: Class,
     /// Removed in this tick. The slot is kept until the next, so that viewers can say what left.
     pub is_gone: bool,
-    /// One more than the index of its newest mention in this tick, or 0.
-    pub mention: u32,
+    /// Something of it changed in this tick, even if relay clients work that out themselves.
+    pub is_active: bool,
+    /// A bit for each format that has a change of it in this tick.
+    pub changed_in: u8,
+    pub mention: Mention,
 }
 
-pub(crate) struct Replica {
-    pub shown: Shown,
-    pub private: Option<Box<Private>>,
-}
-
-pub(crate) struct Private {
-    pub own: Own,
-    /// This tick's change of `own`, as JSON.
-    pub patch: Vec<u8>,
-}
-
-/// One format's changes.
+/// The hour, whether it is day, and the weather.
 #[derive(Default)]
-pub(crate) struct Encoded {
-    bytes: Vec<u8>,
-    ranges: Vec<Range<u32>>,
-}
-
-impl Encoded {
-    /// Empty when the entity did not change.
-    #[inline]
-    pub(crate) fn change(&self, slot: Slot) -> &[u8] {
-        let range = &self.ranges[slot as usize];
-        &self.bytes[range.start as usize..range.end as usize]
-    }
-}
-
-/// A message for those who see something.
-pub(crate) struct Broadcast {
-    pub audience: Audience,
-    pub is_action: bool,
-    /// Of chat.
-    pub speaker: Option<EntityId>,
-    /// For each codec in use.
-    ranges: [Range<usize>; 2],
+pub(crate) struct SkyNow {
+    pub shown: (u32, bool, String),
+    /// Rises with every change.
+    pub version: u32,
 }
 
 pub(crate) struct Published {
     pub content: Arc<Content>,
     pub zone: ZoneId,
     map_id: MapId,
-    map: Arc<ZoneMap>,
     pub head: TickHead,
     pub clock: ZoneClock,
+    pub sky: SkyNow,
     /// Whether any skill makes up for a player's delay here.
     pub looks_back: bool,
     has_other_rates: bool,
     pub spots: Vec<Spot>,
-    pub broadcasts: Vec<Broadcast>,
-    /// The indices of the broadcasts that every viewer gets.
-    pub for_everyone: Vec<u32>,
+    pub broadcasts: Broadcasts,
     /// Players and creatures.
     pub walkers: Grid<Pos>,
     pub fixtures: Objects,
@@ -149,20 +114,20 @@ pub(crate) struct Published {
     pub placed: Grid<()>,
     /// Whether any of those came or went in this tick.
     pub has_placed_changed: bool,
-    /// The traits that objects have had lately, for others that look the same to share.
-    recent_looks: VecDeque<Arc<Traits>>,
+    describer: Describer,
     replicas: Vec<Replica>,
-    /// With positions, and 0 until a viewer needs it. A replica is too large to fetch for each one.
+    /// With positions, and 0 until a viewer needs it. A replica is too far away to fetch for each one.
     view_hashes: Vec<AtomicU64>,
+    /// By slot, in this tick.
+    has_own_patch: Vec<bool>,
     slots: ById<Slot>,
     free: Vec<Slot>,
+    /// In this tick.
+    gone: Vec<Slot>,
     touched: Vec<Slot>,
+    striding: Vec<Slot>,
     formats: Vec<Format>,
-    encoded: [Encoded; 4],
-    broadcast_bytes: Vec<u8>,
-    /// A broadcast's index, and the same entity's mention before this one.
-    mentions: Vec<(u32, u32)>,
-    sky: (u32, bool, String),
+    encoded: [EncodedChanges; FORMATS],
 }
 
 impl Published {
@@ -176,31 +141,33 @@ impl Published {
             looks_back: content.rules.max_lag_ms > 0
                 && content.skills.values().any(|it| it.looks_back(map.tick_rate)),
             has_other_rates: content.maps.values().any(|it| it.tick_rate != TickRate::Ten),
-            recent_looks: VecDeque::new(),
             fixtures: Objects::new(&content, &map),
             loot: Objects::new(&content, &map),
             map_id: saved.head.map.clone(),
-            map,
+            describer: Describer::new(content.clone(), map),
             content,
             zone,
             head: TickHead::default(),
             clock: saved.clock(),
+            sky: SkyNow::default(),
             spots: Vec::new(),
-            broadcasts: Vec::new(),
-            for_everyone: Vec::new(),
+            broadcasts: Broadcasts::default(),
             replicas: Vec::new(),
             view_hashes: Vec::new(),
+            has_own_patch: Vec::new(),
             slots: ById::default(),
             free: Vec::new(),
+            gone: Vec::new(),
             touched: Vec::new(),
+            striding: Vec::new(),
             formats: Vec::new(),
             encoded: Default::default(),
-            broadcast_bytes: Vec::new(),
-            mentions: Vec::new(),
-            sky: Default::default(),
         };
         (published.head.tick, published.head.hash) = (saved.head.tick.0, Hash(saved.head.hash));
-        saved.entities.iter().for_each(|(id, entity)| published.add(*id, entity));
+        saved
+            .entities
+            .iter()
+            .for_each(|(id, entity)| published.add(*id, &entity.body, &entity.detail));
         published
     }
 
@@ -216,86 +183,88 @@ impl Published {
             TickHead::new(tick.0, hash, previous, self.zone.to_string(), Hash(self.content.hash));
         self.head.tick_rate = self.has_other_rates.then(|| self.clock.rate().per_second());
         let sky = Sky::at(&self.content, &self.map_id, self.clock.world_time(tick));
-        self.sky = (sky.hour, sky.is_day(), sky.weather.to_owned());
-        self.touched.sort_unstable();
-        self.touched.dedup();
-        for slot in self.touched.drain(..) {
-            let index = slot as usize;
-            self.spots[index].mention = 0;
-            self.formats
-                .iter()
-                .for_each(|format| self.encoded[format.index()].ranges[index] = 0..0);
-            self.replicas[index].private.iter_mut().for_each(|private| private.patch.clear());
-            if self.spots[index].is_gone {
-                self.free.push(slot);
-            }
+        let shown = (sky.hour, sky.is_day(), sky.weather.to_owned());
+        self.sky = SkyNow { version: self.sky.version + u32::from(shown != self.sky.shown), shown };
+        for index in self.touched.drain(..).map(|slot| slot as usize) {
+            let spot = &mut self.spots[index];
+            (spot.mention, spot.changed_in, spot.is_active) = (0, 0, false);
+            self.has_own_patch[index] = false;
         }
-        self.encoded.iter_mut().for_each(|encoded| encoded.bytes.clear());
-        self.broadcasts.clear();
-        self.for_everyone.clear();
-        self.broadcast_bytes.clear();
-        self.mentions.clear();
+        self.free.append(&mut self.gone);
+        self.encoded.iter_mut().for_each(EncodedChanges::begin_tick);
+        self.broadcasts.begin_tick();
         (self.formats, self.has_placed_changed) = (formats, false);
-        self.cover_all_slots();
-    }
-
-    /// A format that was never in use takes no memory.
-    fn cover_all_slots(&mut self) {
-        for format in &self.formats {
-            self.encoded[format.index()].ranges.resize(self.spots.len(), 0..0);
-        }
     }
 
     /// `speak` is called while both the entities that came and those that went can be found.
     pub(crate) fn apply(&mut self, changes: &[Change], speak: impl FnOnce(&mut Self)) {
-        for change in changes {
-            match (&change.entity, self.slot(change.id)) {
-                (Some(entity), Some(slot)) => self.update(slot, entity, change),
-                (Some(entity), None) => self.add(change.id, entity),
-                (None, _) => {}
+        let were_striding = std::mem::take(&mut self.striding);
+        for batch in changes.chunks(PREFETCHED) {
+            let slots = std::array::from_fn::<_, PREFETCHED, _>(|it| self.slot(batch.get(it)?.id));
+            self.prefetch_replicas(slots.iter().flatten());
+            let described = batch.iter().zip(slots).filter_map(|(change, slot)| {
+                let (detail, replica) =
+                    (Self::visible_detail(change)?, &self.replicas[slot? as usize]);
+                prefetch(replica.if_shown()?.traits());
+                replica.private.iter().for_each(|it| prefetch(&**it));
+                Some(detail)
+            });
+            Detail::prefetch_all(described);
+            for &slot in slots.iter().flatten() {
+                self.walkers.prefetch(slot, self.spots[slot as usize].position);
+            }
+            for (change, slot) in batch.iter().zip(slots) {
+                match (&change.body, &change.detail, slot) {
+                    (Some(body), _, Some(slot)) => self.update(slot, body, change),
+                    (Some(body), Some(detail), None) => self.add(change.id, body, detail),
+                    _ => {}
+                }
+            }
+        }
+        for slot in were_striding {
+            if !self.spots[slot as usize].is_active
+                && let Some(pose) = self.replicas[slot as usize].seen().map(|it| it.pose())
+                && self.shown(slot).is_striding()
+            {
+                self.show_change(slot, pose, None, false);
             }
         }
         speak(self);
-        for change in changes.iter().filter(|change| change.entity.is_none()) {
+        for change in changes.iter().filter(|change| change.body.is_none()) {
             if let Some(slot) = self.slots.remove(change.id) {
                 let spot = &mut self.spots[slot as usize];
                 spot.is_gone = true;
                 let at = spot.position;
                 self.remove_from_grid(change.id, slot, at);
-                self.touched.push(slot);
+                self.gone.push(slot);
             }
         }
     }
 
-    fn traits(&mut self, detail: &Detail) -> Option<Arc<Traits>> {
-        let traits = describe::traits(&self.content, &self.map.town, self.clock, detail)?;
-        if detail.object().is_none() {
-            return Some(Arc::new(traits));
-        }
-        let known = self.recent_looks.iter().position(|it| **it == traits);
-        let shared =
-            known.and_then(|at| self.recent_looks.remove(at)).unwrap_or_else(|| Arc::new(traits));
-        self.recent_looks.push_front(shared.clone());
-        self.recent_looks.truncate(RECENT_LOOKS);
-        Some(shared)
+    fn visible_detail(change: &Change) -> Option<&Arc<Detail>> {
+        change.detail.as_ref().filter(|_| !change.is_unseen)
     }
 
-    fn add(&mut self, id: EntityId, entity: &Entity) {
-        let Some(traits) = self.traits(&entity.detail) else { return };
-        let shown = Shown::new(id.to_string(), describe::pose(&entity.body), traits);
-        let own = entity
-            .detail
-            .player()
-            .map(|player| describe_own::own(&self.content, player, self.clock));
+    pub(crate) fn prefetch_replicas<'a>(&self, slots: impl Iterator<Item = &'a Slot> + Clone) {
+        let replicas = slots.map(|&slot| &self.replicas[slot as usize]);
+        replicas.clone().for_each(prefetch);
+        replicas.filter_map(Replica::if_shown).for_each(prefetch);
+    }
+
+    fn add(&mut self, id: EntityId, body: &Body, detail: &Arc<Detail>) {
+        if self.describer.traits(detail, self.clock).is_none() {
+            return;
+        }
+        let own = detail.player().map(|it| describe_own::own(&self.content, it, self.clock));
+        let replica = Replica::new(id, describe::pose(body, self.clock), detail.clone(), own);
         let spot = Spot {
-            position: entity.body.position,
-            group: shown.group(),
+            position: body.position,
             class: Class::of(id),
             is_gone: false,
+            is_active: false,
+            changed_in: 0,
             mention: 0,
         };
-        let replica =
-            Replica { shown, private: own.map(|own| Box::new(Private { own, patch: Vec::new() })) };
         let slot = if let Some(slot) = self.free.pop() {
             (self.spots[slot as usize], self.replicas[slot as usize]) = (spot, replica);
             self.view_hashes[slot as usize] = AtomicU64::default();
@@ -303,8 +272,8 @@ impl Published {
         } else {
             self.spots.push(spot);
             self.replicas.push(replica);
-            self.cover_all_slots();
             self.view_hashes.push(AtomicU64::default());
+            self.has_own_patch.push(false);
             self.spots.len() as Slot - 1
         };
         self.slots.insert(id, slot);
@@ -331,123 +300,115 @@ impl Published {
         }
     }
 
-    fn update(&mut self, slot: Slot, entity: &Entity, change: &Change) {
-        self.view_hashes[slot as usize] = AtomicU64::default();
-        let detail = (!change.is_unseen).then_some(&entity.detail);
-        let traits = detail.and_then(|detail| self.traits(detail));
-        let replica = &mut self.replicas[slot as usize];
-        let has_jumped = change.teleported || change.is_off_course;
-        let update = replica.shown.update(describe::pose(&entity.body), traits, has_jumped);
-        for format in &self.formats {
-            let Encoded { bytes, ranges } = &mut self.encoded[format.index()];
-            let start = bytes.len() as u32;
-            replica.shown.write_change(&update, format.codec, format.sync, bytes);
-            ranges[slot as usize] = start..bytes.len() as u32;
+    fn update(&mut self, slot: Slot, body: &Body, change: &Change) {
+        let (pose, replica) = (describe::pose(body, self.clock), &mut self.replicas[slot as usize]);
+        let changed = Self::visible_detail(change);
+        if replica.seen().is_some() {
+            let traits = changed.and_then(|it| self.describer.traits(it, self.clock));
+            self.show_change(slot, pose, traits, change.teleported || change.is_off_course);
+        } else {
+            replica.update_unseen(pose, changed);
         }
-        if let (Some(private), Some(player)) =
-            (&mut replica.private, detail.and_then(|it| it.player()))
-        {
-            let own = describe_own::own(&self.content, player, self.clock);
-            let patch = own.changes_since(&private.own);
-            if patch != OwnPatch::default() {
-                server::write_json(&mut private.patch, &patch);
-                private.own = own;
-            }
+        if let Some(player) = changed.filter(|_| change.id.is_player()).and_then(|it| it.player()) {
+            self.update_own(slot, player);
         }
-        let to = entity.body.position;
+        let to = body.position;
         let from = std::mem::replace(&mut self.spots[slot as usize].position, to);
+        if from == to {
+            return;
+        }
         if matches!(Class::of(change.id), Class::Player | Class::Creature) {
             self.walkers.relocate(slot, from, to);
-        } else if from != to {
+        } else {
             self.remove_from_grid(change.id, slot, from);
             self.add_to_grid(change.id, slot, to);
         }
+    }
+
+    fn show_change(
+        &mut self,
+        slot: Slot,
+        pose: Pose,
+        traits: Option<Arc<Traits>>,
+        has_jumped: bool,
+    ) {
+        let Some(shown) = self.replicas[slot as usize].seen() else { return };
+        let (update, spot) =
+            (shown.update(pose, traits, has_jumped), &mut self.spots[slot as usize]);
+        spot.is_active = update.is_visible;
+        for &format in &self.formats {
+            let has_changed = self.encoded[format.index()].add(format, slot, shown, &update);
+            spot.changed_in |= format.bit() * u8::from(has_changed);
+        }
+        if shown.is_striding() {
+            self.striding.push(slot);
+        }
+        self.view_hashes[slot as usize] = AtomicU64::default();
         self.touched.push(slot);
     }
 
-    pub(crate) fn has_relay_viewers(&self) -> bool {
-        self.formats.iter().any(|format| format.sync == SyncMode::Relay)
+    fn update_own(&mut self, slot: Slot, player: &Player) {
+        let Some(private) = &mut self.replicas[slot as usize].private else { return };
+        let own = describe_own::own(&self.content, player, self.clock);
+        if own != private.own {
+            private.patch.clear();
+            server::write_json(&mut private.patch, &own.changes_since(&private.own));
+            (private.own, self.has_own_patch[slot as usize]) = (own, true);
+            self.touched.push(slot);
+        }
+    }
+
+    pub(crate) fn relays_moves(&self) -> bool {
+        self.formats.iter().any(|format| format.relays_moves())
     }
 
     /// Encodes a message once, and pins it to the entities that it is about.
     pub(crate) fn broadcast(&mut self, audience: Audience, message: &ServerMessage) {
-        let subjects = match audience {
-            Audience::Seeing(subjects) => subjects,
-            Audience::OthersSeeing(id) | Audience::RelaySeeing(id) => [id, EntityId::NOBODY],
-            Audience::Everyone => {
-                self.for_everyone.push(self.broadcasts.len() as u32);
-                [EntityId::NOBODY; 2]
-            }
-            Audience::Only(_) => return,
-        };
-        let ranges = [Codec::Json, Codec::Binary].map(|codec| {
-            let start = self.broadcast_bytes.len();
-            if self.formats.iter().any(|format| format.codec == codec) {
-                server::write_message(message, codec, &mut self.broadcast_bytes);
-            }
-            start..self.broadcast_bytes.len()
-        });
-        for id in subjects {
+        self.broadcasts.add(audience, message, &self.formats);
+        for id in audience.subjects() {
             let Some(slot) = self.slot(id) else { continue };
-            let spot = &mut self.spots[slot as usize];
-            self.mentions.push((self.broadcasts.len() as u32, spot.mention));
-            spot.mention = self.mentions.len() as u32;
+            self.broadcasts.mention(&mut self.spots[slot as usize].mention);
             self.touched.push(slot);
         }
-        let is_action = matches!(message, ServerMessage::Event { payload: Event::Action(_), .. });
-        let speaker = if let ServerMessage::Event { payload, .. } = message {
-            speaker(payload)
-        } else {
-            None
-        };
-        self.broadcasts.push(Broadcast { audience, is_action, speaker, ranges });
-    }
-
-    /// Adds the indices of this tick's broadcasts about an entity.
-    #[inline]
-    pub(crate) fn gather_broadcasts(&self, spot: &Spot, into: &mut Vec<u32>) {
-        let mut mention = spot.mention;
-        while mention != 0 {
-            let (broadcast, earlier) = self.mentions[mention as usize - 1];
-            into.push(broadcast);
-            mention = earlier;
-        }
-    }
-
-    pub(crate) fn broadcast_bytes(&self, broadcast: &Broadcast, codec: Codec) -> &[u8] {
-        &self.broadcast_bytes[broadcast.ranges[codec as usize].clone()]
     }
 
     pub(crate) fn slot(&self, id: EntityId) -> Option<Slot> {
         self.slots.get(id).copied()
     }
 
-    pub(crate) fn square_of(&self, walker: EntityId) -> Option<usize> {
-        Some(self.walkers.index(self.spots[self.slot(walker)? as usize].position))
+    #[inline]
+    pub(crate) fn shown(&self, slot: Slot) -> &Shown {
+        self.replicas[slot as usize].shown(&self.describer, self.clock)
     }
 
-    pub(crate) fn replica(&self, slot: Slot) -> &Replica {
-        &self.replicas[slot as usize]
+    /// Neighbours have the same one.
+    pub(crate) fn square(&self, slot: Slot) -> usize {
+        self.walkers.index(self.spots[slot as usize].position)
+    }
+
+    /// Of a player.
+    pub(crate) fn private(&self, slot: Slot) -> Option<&Private> {
+        self.replicas[slot as usize].private.as_deref()
+    }
+
+    /// As JSON, if it changed in this tick.
+    pub(crate) fn own_patch(&self, slot: Slot) -> Option<&[u8]> {
+        self.has_own_patch[slot as usize].then(|| Some(&*self.private(slot)?.patch))?
     }
 
     #[inline]
     pub(crate) fn view_hash(&self, slot: Slot, with_position: bool) -> u64 {
         if !with_position {
-            return self.replica(slot).shown.view_hash(false);
+            return self.shown(slot).view_hash(false);
         }
         let known = &self.view_hashes[slot as usize];
         if known.load(Relaxed) == 0 {
-            known.store(self.replica(slot).shown.view_hash(true), Relaxed);
+            known.store(self.shown(slot).view_hash(true), Relaxed);
         }
         known.load(Relaxed)
     }
 
-    pub(crate) fn encoded(&self, format: Format) -> &Encoded {
+    pub(crate) fn encoded(&self, format: Format) -> &EncodedChanges {
         &self.encoded[format.index()]
-    }
-
-    /// The hour, whether it is day, and the weather.
-    pub(crate) fn sky(&self) -> (u32, bool, &str) {
-        (self.sky.0, self.sky.1, &self.sky.2)
     }
 }

@@ -1,10 +1,11 @@
 //! How a player is told of a mute, a ban or a kick.
 
-use crate::link::{Batch, Link};
+use crate::link::Link;
+use crate::writes::Writes;
 use serde::{Deserialize, Serialize};
 use time::{Duration, UtcDateTime};
-use truetick_protocol::server::write_message;
-use truetick_protocol::{Codec, ErrorCode, Fault, Sanction, ServerMessage};
+use truetick_protocol::server::Dialect;
+use truetick_protocol::{Codec, ErrorCode, Fault, Sanction, ServerMessage, Verbosity};
 
 /// Of a ban or a mute.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,9 +54,10 @@ fn date(ms: u64) -> String {
 /// A close frame has room for only 123 bytes, so a kick or a ban is sent whole just before it.
 /// Returns the reason for that frame.
 pub fn send_expulsion(link: &mut impl Link, codec: Codec, fault: &Fault) -> String {
-    let (mut batch, message) = (Batch::default(), ServerMessage::Error { payload: fault.clone() });
-    batch.push(codec, |out| write_message(&message, codec, out));
-    batch.send_to(link);
+    let (mut writes, dialect) = (Writes::default(), Dialect::of(codec, None, Verbosity::Full));
+    writes.push_message(dialect, &ServerMessage::Error { payload: fault.clone() });
+    writes.end_batch();
+    writes.batches().for_each(|batch| link.send(batch));
     match &fault.sanction {
         Some(ban) => with_reason(fault.code.as_str(), &ban.reason),
         None => fault.message.clone(),

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use truetick_protocol::{
     self as wire, Chat, ClientMessage, ErrorCode, Fault, GroupKind, Operation, ServerMessage, close,
 };
-use truetick_sim::{Action, Character, Command, EntityId, Input, Intent, World, ZoneId};
+use truetick_sim::{Action, Character, Command, EntityId, Input, Intent, World, ZoneId, prefetch};
 
 /// What the sim has been told of the player.
 pub(crate) enum Presence {
@@ -49,7 +49,7 @@ pub(crate) struct TickInputs {
 pub(crate) struct Seat<L> {
     pub player: EntityId,
     pub presence: Presence,
-    pub connection: Option<Connection<L>>,
+    pub connection: Option<Box<Connection<L>>>,
     /// A connection that has ended, until the zone takes its link away to close it.
     pub ended: Option<Closing>,
     pub limits: RateLimits,
@@ -97,7 +97,7 @@ impl<L: Link> Seat<L> {
     }
 
     /// The seat must have no connection.
-    pub(crate) fn connect(&mut self, mut connection: Connection<L>, now_ms: u64) {
+    pub(crate) fn connect(&mut self, mut connection: Box<Connection<L>>, now_ms: u64) {
         let in_flight = std::mem::take(&mut connection.session.in_flight);
         self.limits.advance(now_ms);
         in_flight.limits.into_iter().for_each(|spent| self.limits.carry_on(spent));
@@ -135,10 +135,17 @@ impl<L: Link> Seat<L> {
         Some(connection.into_handoff(InFlight { limits, intents, chats, ..InFlight::default() }))
     }
 
+    /// The connections of some seats.
+    pub(crate) fn prefetch_all(seats: &[Self]) {
+        seats.iter().filter_map(|seat| seat.connection.as_deref()).for_each(prefetch);
+    }
+
     pub(crate) fn receive(&mut self, now_ms: u64) {
         if let Some(mut connection) = self.connection.take() {
             self.limits.advance(now_ms);
-            self.follow_mute(&mut connection, now_ms);
+            if self.mute.is_some() {
+                self.follow_mute(&mut connection, now_ms);
+            }
             self.ended = self.read_frames(&mut connection, now_ms).err();
             self.connection = Some(connection);
         }
@@ -354,7 +361,7 @@ impl<L: Link> Seat<L> {
         next.chats.extend(self.chats.drain(..).map(|chat| (id, chat.message)));
         self.take_commands(next);
         match &mut self.connection {
-            Some(Connection { starts_at: Some(_), .. }) => {}
+            Some(connection) if connection.starts_at.is_some() => {}
             Some(connection) => {
                 connection.starts_at = Some(world.tick().after(1));
                 next.entered.push(id);

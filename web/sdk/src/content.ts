@@ -9,6 +9,7 @@ export interface ClientConfig {
   /** Where the Life stream listens. Absent when it is off. */
   lifePort?: number;
   protocolVersion: number;
+  newestProtocolVersion?: number;
   tickRate: number;
   contentHash: string;
   startZone: string;

@@ -28,10 +28,12 @@ export class Interpolation {
     entities: Iterable<Entity>,
     corrections: ReadonlyMap<string, Position>,
     nowMs: number,
+    wasHeld = false,
   ): void {
     const isUnbroken = tick === this.tick + 1;
     this.tick = tick;
-    this.adaptClock(isUnbroken, nowMs);
+    // When a snapshot came that the server held back says nothing of the way's delay.
+    if (!wasHeld) this.adaptClock(isUnbroken, nowMs);
 
     const old = this.tracks;
     this.tracks = new Map();

@@ -14,10 +14,15 @@ export interface ConnectOptions {
   codec?: "json" | "binary";
   /** Default `snapshot`. */
   sync?: "snapshot" | "relay";
+  /**
+   * Default `full`. `lean` takes far fewer bytes in the binary codec: `serverTruth` then has only
+   * its `tickId`, moves are no `action` events, and ticks in which nothing happens may come late.
+   */
+  verbosity?: "lean" | "full";
   reconnect?: ReconnectOptions;
 }
 
-const PROTOCOL_VERSION = "1";
+const PROTOCOL_VERSION = "2";
 
 export class Login {
   token: string | undefined;
@@ -38,9 +43,9 @@ export class Login {
   }
 
   address(): { url: URL; protocols: string[] } {
-    const { name, codec = "binary", sync = "snapshot" } = this.options;
+    const { name, codec = "binary", sync = "snapshot", verbosity = "full" } = this.options;
     const url = socketUrl(this.server, "/ws");
-    const query = { v: PROTOCOL_VERSION, client: this.clientId, codec, sync };
+    const query = { v: PROTOCOL_VERSION, client: this.clientId, codec, sync, verbosity };
     url.search = String(new URLSearchParams({ ...query, ...(name && { name }) }));
     // Unlike a query, a subprotocol stays out of proxies' logs.
     return { url, protocols: this.token ? ["truetick", `token.${this.token}`] : [] };

@@ -105,14 +105,19 @@ export class Motion {
   }
 
   /** After the view has folded it. */
-  noteSnapshot(confirmations: Confirmation[], { corrections }: Changes, nowMs: number): void {
+  noteSnapshot(
+    confirmations: Confirmation[],
+    { corrections }: Changes,
+    nowMs: number,
+    wasHeld = false,
+  ): void {
     const { tickId, player, self, entities } = this.known;
     for (const { clientIntentId, success, serverTruth } of confirmations) {
       this.own.settle(clientIntentId, success ? serverTruth.tickId : undefined);
     }
     if (player.state === "dead") this.own.halt();
     this.own.reconcile(tickId, player.position, self.stats.moveSpeed, nowMs);
-    this.others.record(tickId, entities.values(), corrections, nowMs);
+    this.others.record(tickId, entities.values(), corrections, nowMs, wasHeld);
     this.flying.forgetLanded(nowMs);
   }
 

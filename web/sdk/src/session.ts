@@ -89,8 +89,10 @@ export class Session extends Emitter<GameEvents> {
         address: () => this.beginConnection(),
         receive: (frame) => {
           this.meter.countFrame(frame);
-          for (const message of this.codec.decode(frame)) {
-            if (this.status !== "closed") this.receive(message);
+          const messages = this.codec.decode(frame);
+          const newest = messages.filter(({ type }) => type === "snapshot").at(-1);
+          for (const message of messages) {
+            if (this.status !== "closed") this.receive(message, message !== newest);
           }
         },
         statusChanged: (status, cause) => this.statusChanged(status, this.sanctions.explain(cause)),
@@ -312,7 +314,8 @@ export class Session extends Emitter<GameEvents> {
     this.send({ type: "resume", payload: { tickId, stateHash, zoneId } });
   }
 
-  private receive(message: ServerMessage): void {
+  /** A snapshot that came with a later one was held back by the server. */
+  private receive(message: ServerMessage, wasHeld: boolean): void {
     switch (message.type) {
       case "welcome":
         this.welcome = message.payload;
@@ -324,7 +327,7 @@ export class Session extends Emitter<GameEvents> {
         if (this.mute) this.receiveEvent({ eventType: "unmuted", data: {} });
         break;
       case "snapshot":
-        this.receiveSnapshot(message);
+        this.receiveSnapshot(message, wasHeld);
         break;
       case "event":
         this.receiveEvent(message.payload);
@@ -362,7 +365,7 @@ export class Session extends Emitter<GameEvents> {
     }
   }
 
-  private receiveSnapshot(snapshot: Snapshot): void {
+  private receiveSnapshot(snapshot: Snapshot, wasHeld: boolean): void {
     const nowMs = performance.now();
     const { view } = this;
     const oldZoneId = view.zoneId;
@@ -380,7 +383,7 @@ export class Session extends Emitter<GameEvents> {
     }
 
     const confirmations = snapshot.payload.confirmations ?? [];
-    this.motion.noteSnapshot(confirmations, changes, nowMs);
+    this.motion.noteSnapshot(confirmations, changes, nowMs, wasHeld);
     this.meter.countError(this.motion.error);
     this.cooldowns.sync(view.tickId, this.tickMs, view.self.cooldowns, nowMs);
 

@@ -27,6 +27,34 @@ async function walk(game: Game, x: number, y: number): Promise<void> {
   await until(() => game.player.position.x === x && game.player.position.y === y);
 }
 
+test("a lean client sees what a JSON client sees, through turns of every size", async (t) => {
+  const witness = await join(t, { codec: "json" });
+  const games = await Promise.all(
+    (["snapshot", "relay"] as const).map((sync) => join(t, { sync, verbosity: "lean" })),
+  );
+  const actor = await join(t, { verbosity: "lean" });
+  const [truth, ...logs] = [witness, ...games].map((game) => {
+    const log = new Map<number, unknown>();
+    game.on("tick", (tick) => log.set(tick, { ...game.entities.get(actor.player.id), order: 0 }));
+    return log;
+  });
+  const { x, y } = actor.player.position;
+  const firstTick = actor.tickId + 2;
+  for (let turn = 1; turn <= 24; turn++) {
+    const [angle, length] = [turn * turn * 0.13, 0.2 + (turn % 5) * 0.4];
+    const goal = { x: x + length * Math.cos(angle), y: y + length * Math.sin(angle) };
+    const { serverTruth } = await actor.move(goal, turn % 7 === 0 ? turn : undefined);
+    assert.deepEqual([serverTruth?.tickId, serverTruth?.logicalIndex], [actor.tickId, 0]);
+  }
+  const lastTick = actor.tickId;
+  await until(() => [witness, ...games].every((game) => game.tickId > lastTick));
+  for (let tick = firstTick; tick <= lastTick; tick++) {
+    for (const log of logs) assert.deepEqual(log.get(tick), truth?.get(tick), `tick ${tick}`);
+  }
+  for (const { stats } of games)
+    assert.deepEqual([stats.desyncs, stats.hashesChecked > 1], [0, true]);
+});
+
 test("every codec and sync mode sees the same world and the same events", async (t) => {
   const modes = (["json", "binary"] as const).flatMap((codec) =>
     (["snapshot", "relay"] as const).map((sync) => ({ codec, sync })),

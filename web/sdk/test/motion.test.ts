@@ -350,3 +350,12 @@ test("a teleport is not drawn as a walk, and a relay correction is eased", () =>
   assert.equal(record(3, 52, new Map([["npc-1", { x: 2, y: 0 }]])), 50);
   assert.equal(interpolation.position("npc-1", 3000)?.x, 52);
 });
+
+test("snapshots that the server held back do not make others be drawn later", () => {
+  const others = new Interpolation(100);
+  for (let tick = 1; tick <= 50; tick++) {
+    const arrivalMs = Math.ceil(tick / 5) * 500 + 20;
+    others.record(tick, [entity("npc-1")], new Map(), arrivalMs, tick % 5 !== 0);
+  }
+  assert.equal(others.shownTick(5020), 49);
+});

@@ -25,13 +25,16 @@ pub(super) struct Interpolation {
 }
 
 impl Interpolation {
-    pub(super) fn record(&mut self, view: &View, now: f64) {
+    /// When a snapshot came that the server held back says nothing of the way's delay.
+    pub(super) fn record(&mut self, view: &View, was_held: bool, now: f64) {
         let tick_rate = f64::from(view.tick_rate());
         if (self.tick + 1, self.tick_rate) != (view.tick(), tick_rate) {
             *self = Self { tick_rate, lag: f64::INFINITY, ..Self::default() };
         }
         self.tick = view.tick();
-        self.adapt_clock(now);
+        if !was_held {
+            self.adapt_clock(now);
+        }
         self.tracks.retain(|id, _| view.entity(id).is_some());
         for entity in view.entities() {
             let (track, at) =

@@ -172,7 +172,13 @@ impl Prediction {
     }
 
     /// After the view has folded it.
-    pub(crate) fn note_snapshot(&mut self, snapshot: &Snapshot, view: &View, now: Instant) {
+    pub(crate) fn note_snapshot(
+        &mut self,
+        snapshot: &Snapshot,
+        was_held: bool,
+        view: &View,
+        now: Instant,
+    ) {
         let changes_ground = match &snapshot.payload {
             SnapshotPayload::Delta(it) => {
                 it.delta.objects.keys().chain(&it.delta.removed).any(|id| id.starts_with("ground-"))
@@ -186,7 +192,7 @@ impl Prediction {
             snapshot.confirmations().iter().partition(|it| it.success);
         refused.into_iter().for_each(|it| self.note_refused(&it.client_intent_id, now));
         let now = self.seconds(now);
-        self.others.record(view, now);
+        self.others.record(view, was_held, now);
         self.flying.retain(|it| now < it.landing() + KEPT_SECONDS);
         let Some(me) = view.entity(&self.player_id) else { return };
         self.correct(now, |own, _| {

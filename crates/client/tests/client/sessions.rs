@@ -25,7 +25,7 @@ fn confirming(tick: u64, id: &str) -> Value {
 fn an_intent_gets_its_confirmation_or_its_error() {
     let (address, server) = serve(|listener| {
         let mut peer = Peer::admit(&listener, 10);
-        assert_eq!(peer.uri, "/ws?v=1&name=Zo%C3%AB%20%26%20co&client=run-1");
+        assert_eq!(peer.uri, "/ws?v=2&name=Zo%C3%AB%20%26%20co&client=run-1");
         assert_eq!([0; 2].map(|_| peer.receive()["clientIntentId"].take()), ["1", "2"]);
         let fault = json!({ "code": "rate_limited", "message": "slower", "clientIntentId": "2" });
         peer.send(json!({ "type": "error", "payload": fault }));

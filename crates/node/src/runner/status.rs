@@ -2,7 +2,7 @@
 
 use crate::query::Progress;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use truetick_sim::{Chronicle, Detail, Entity, Legend, Tick, World};
+use truetick_sim::{Chronicle, Detail, Legend, Tick, World};
 use truetick_zone::{Hashes, Stepped};
 
 pub(crate) struct ZoneStatus {
@@ -26,8 +26,8 @@ pub(crate) struct Readings {
 }
 
 impl Readings {
-    fn note_chronicle(&mut self, entity: Option<&Entity>) {
-        if let Some(Detail::Chronicle(chronicle)) = entity.map(|entity| &*entity.detail) {
+    fn note_chronicle(&mut self, detail: Option<&Detail>) {
+        if let Some(Detail::Chronicle(chronicle)) = detail {
             self.legends.clone_from(&chronicle.legends);
         }
     }
@@ -39,7 +39,7 @@ impl Readings {
             (self.content_hash, self.content_since) = (content.hash, outcome.tick);
         }
         if let Ok(index) = outcome.changes.binary_search_by_key(&Chronicle::id(), |it| it.id) {
-            self.note_chronicle(outcome.changes[index].entity.as_ref());
+            self.note_chronicle(outcome.changes[index].detail.as_deref());
         }
     }
 }
@@ -48,7 +48,7 @@ impl ZoneStatus {
     pub(super) fn new(world: &World, hashes: Hashes) -> Self {
         let (content_hash, content_since) = (world.head().content_hash, world.tick());
         let mut readings = Readings { content_hash, content_since, ..Readings::default() };
-        readings.note_chronicle(world.entity(Chronicle::id()));
+        readings.note_chronicle(world.entity(Chronicle::id()).map(|it| &*it.detail));
         Self { hashes, readings: Mutex::new(readings) }
     }
 

@@ -1,6 +1,6 @@
 //! A client's binary messages. Only moves are frequent enough to have a layout of their own.
 
-use super::flag;
+use super::numbers::flag;
 use crate::client_message::{Action, ClientMessage, Intent, Move};
 use crate::encoding::{DecodeError, Put, Reader};
 use crate::fault::{ErrorCode, Fault};

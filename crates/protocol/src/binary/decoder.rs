@@ -1,96 +1,108 @@
 //! Turns the server's binary messages into the same values that JSON would have carried.
 
-use super::{action_field, confirmation_flag, op, part, record, section, snapshot_flag};
-use crate::combat::Launch;
-use crate::confirmation::{Confirmation, ServerTruth};
-use crate::encoding::{DIRECTION, DecodeError, FRACTION, FieldValue, ORDER, Reader};
-use crate::entity::{Entity, EntityPatch, Group};
-use crate::event::{Event, RelayedAction};
+use super::confirmations::read_confirmations;
+use super::events::read_event;
+use super::list_v1::ListV1;
+use super::list_v2::ListV2;
+use super::numbers::{part, record, section, tick_flag};
+use crate::encoding::{DecodeError, Reader};
+use crate::entity::{Entity, Group};
 use crate::server_message::*;
-use crate::values::{Hash, Position};
+use crate::values::Hash;
 
 const MAX_PACKET_BYTES: usize = 64 << 20;
 
-/// The codec is stateful: use one decoder for one connection, and give it every message in order.
+/// Reads every version. The codec is stateful: use one decoder for one connection, and give it
+/// every message in order.
 #[derive(Debug, Default)]
 pub struct BinaryDecoder {
     packet: Vec<u8>,
     tick: u64,
     hash: Hash,
-    /// The server refers to entities by their place in this list.
-    visible: Vec<Known>,
+    list_v1: ListV1,
+    list_v2: ListV2,
 }
 
-#[derive(Debug)]
-struct Known {
-    id: String,
-    position: Position,
-    last_step: (i32, i32),
+/// What [`BinaryDecoder::count`] has found.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub snapshots: u64,
+    /// In version 2: of the moves, the details, the confirmations and the sections.
+    pub block_bytes: [u64; 4],
+    /// Of all messages but snapshots.
+    pub event_bytes: u64,
+}
+
+/// What follows the hashes of a snapshot of version 2: its moves, details, confirmations and sections.
+fn blocks<'a>(flags: u8, from: &mut Reader<'a>) -> Result<[Reader<'a>; 4], DecodeError> {
+    use tick_flag::*;
+    let mut next = |flag| if flags & flag == 0 { Ok(Reader::default()) } else { from.block() };
+    Ok([next(MOVES)?, next(DETAILS)?, next(CONFIRMATIONS)?, next(SECTIONS)?])
 }
 
 impl BinaryDecoder {
     /// Gives nothing until the last part of a packet has come.
     pub fn decode(&mut self, message: &[u8]) -> Result<Vec<ServerMessage>, DecodeError> {
-        let (&first, bytes) = message.split_first().ok_or("it is empty")?;
-        if self.packet.len() + bytes.len() > MAX_PACKET_BYTES {
-            return Err("the packet is too large".into());
-        }
-        self.packet.extend_from_slice(bytes);
-        let mut messages = Vec::new();
-        if first == part::LAST {
-            let packet = std::mem::take(&mut self.packet);
-            let mut reader = Reader(&packet);
-            while reader.has_more() {
-                let (kind, body) = (reader.byte()?, reader.block()?);
-                let tick_id = self.tick;
-                messages.push(match kind {
-                    record::JSON => serde_json::from_slice(body.0)?,
-                    record::SNAPSHOT => ServerMessage::Snapshot(Box::new(self.snapshot(body)?)),
-                    record::ACTION => {
-                        ServerMessage::Event { tick_id, payload: action(body, tick_id)? }
-                    }
-                    record::DAMAGE => ServerMessage::Event { tick_id, payload: damage(body)? },
-                    record::LAUNCH => ServerMessage::Event { tick_id, payload: launch(body)? },
-                    record::LANDING => ServerMessage::Event { tick_id, payload: landing(body)? },
-                    _ => continue,
-                });
-            }
+        let Some(packet) = self.gather(message)? else { return Ok(Vec::new()) };
+        let (mut reader, mut messages) = (Reader(&packet), Vec::new());
+        while reader.has_more() {
+            let snapshot = |snapshot| Some(ServerMessage::Snapshot(Box::new(snapshot)));
+            messages.extend(match reader.byte()? {
+                flags @ tick_flag::TICK.. => snapshot(self.snapshot_v2(flags, &mut reader)?),
+                record::SNAPSHOT_V1 => snapshot(self.snapshot_v1(reader.block()?)?),
+                record::JSON => Some(serde_json::from_slice(reader.block()?.0)?),
+                number => read_event(number, reader.block()?, self.tick)?
+                    .map(|payload| ServerMessage::Event { tick_id: self.tick, payload }),
+            });
         }
         Ok(messages)
     }
 
-    fn snapshot(&mut self, mut body: Reader<'_>) -> Result<Snapshot, DecodeError> {
-        let (flags, state_hash) = (body.byte()?, body.hash()?);
-        let (mut zone_id, mut content_hash, mut tick_rate) = (None, None, None);
-        if flags & snapshot_flag::FULL != 0 {
-            (self.tick, self.hash) = (body.varint()?, body.hash()?);
-            (content_hash, zone_id) = (Some(body.hash()?), Some(body.text()?));
-            self.visible.clear();
-        }
-        let view_hash = (flags & snapshot_flag::VIEW_HASH != 0).then(|| body.hash()).transpose()?;
-        let (previous_tick_id, previous_state_hash) = (self.tick, self.hash);
-        (self.tick, self.hash) = (self.tick + 1, state_hash);
-
-        let mut changes =
-            DeltaPayload { previous_tick_id, previous_state_hash, ..Default::default() };
-        while body.has_more() {
-            let (tag, mut block) = (body.byte()?, body.block()?);
-            match tag {
-                section::ENTITIES => self.entities(block, &mut changes.delta)?,
-                section::CONFIRMATIONS => changes.confirmations = confirmations(block, self.tick)?,
-                section::OWN => changes.delta.own = Some(serde_json::from_slice(block.0)?),
-                section::WORLD => changes.delta.world = Some(serde_json::from_slice(block.0)?),
-                section::TICK_RATE => tick_rate = Some(block.varint()?),
-                section::POSITIONS => {
-                    changes.positions = Some(self.positions(block)?.into_iter().collect())
-                }
-                _ => {}
+    /// For load tests, in place of [`decode`](Self::decode), at a fraction of its cost.
+    #[doc(hidden)]
+    pub fn count(&mut self, message: &[u8], tally: &mut Tally) -> Result<(), DecodeError> {
+        let Some(packet) = self.gather(message)? else { return Ok(()) };
+        let mut reader = Reader(&packet);
+        while reader.has_more() {
+            let (before, kind) = (reader.0.len(), reader.byte()?);
+            if kind >= tick_flag::TICK {
+                self.head(kind, &mut reader)?;
+                let sizes = blocks(kind, &mut reader)?.map(|it| it.0.len() as u64);
+                tally.block_bytes.iter_mut().zip(sizes).for_each(|(sum, size)| *sum += size);
+            } else {
+                reader.block()?;
+            }
+            match kind {
+                record::SNAPSHOT_V1 | tick_flag::TICK.. => tally.snapshots += 1,
+                _ => tally.event_bytes += (before - reader.0.len()) as u64,
             }
         }
-        let payload = match zone_id {
-            Some(_) => SnapshotPayload::Full(self.whole(changes)),
-            None => SnapshotPayload::Delta(changes),
-        };
+        Ok(())
+    }
+
+    /// The packet, once it is whole.
+    fn gather(&mut self, message: &[u8]) -> Result<Option<Vec<u8>>, DecodeError> {
+        let (&first, part) = message.split_first().ok_or("it is empty")?;
+        let is_whole = first >= tick_flag::TICK;
+        if self.packet.len() + part.len() > MAX_PACKET_BYTES {
+            return Err("the packet is too large".into());
+        }
+        self.packet.extend_from_slice(if is_whole { message } else { part });
+        Ok((is_whole || first == part::LAST).then(|| std::mem::take(&mut self.packet)))
+    }
+
+    /// A snapshot with an empty delta.
+    fn head(&mut self, flags: u8, from: &mut Reader<'_>) -> Result<Snapshot, DecodeError> {
+        let hash_bytes = if flags & tick_flag::WHOLE_HASHES == 0 { 4 } else { 8 };
+        let (state_hash, mut zone_id, mut content_hash) = (from.hash_of(hash_bytes)?, None, None);
+        if flags & tick_flag::FULL != 0 {
+            (self.tick, self.hash) = (from.varint()?, from.hash_of(hash_bytes)?);
+            (content_hash, zone_id) = (Some(from.hash()?), Some(from.text()?));
+            (self.list_v1, self.list_v2) = Default::default();
+        }
+        let (previous_tick_id, previous_state_hash) = (self.tick, self.hash);
+        (self.tick, self.hash) = (self.tick + 1, state_hash);
         Ok(Snapshot {
             tick_id: self.tick,
             previous_tick_id,
@@ -98,10 +110,54 @@ impl BinaryDecoder {
             previous_state_hash,
             zone_id,
             content_hash,
-            tick_rate,
-            view_hash,
-            payload,
+            tick_rate: None,
+            view_hash: (flags & tick_flag::VIEW_HASH != 0).then(|| from.hash()).transpose()?,
+            payload: SnapshotPayload::Delta(DeltaPayload::default()),
         })
+    }
+
+    fn snapshot_v1(&mut self, mut body: Reader<'_>) -> Result<Snapshot, DecodeError> {
+        let head = self.head(body.byte()? | tick_flag::WHOLE_HASHES, &mut body)?;
+        self.complete(head, DeltaPayload::default(), body)
+    }
+
+    fn snapshot_v2(&mut self, flags: u8, from: &mut Reader<'_>) -> Result<Snapshot, DecodeError> {
+        let head = self.head(flags, from)?;
+        let [moves, details, confirmations, sections] = blocks(flags, from)?;
+        let confirmations = read_confirmations(confirmations, self.tick)?;
+        let mut changes = DeltaPayload { confirmations, ..Default::default() };
+        self.list_v2.read(moves, details, &mut changes.delta)?;
+        self.complete(head, changes, sections)
+    }
+
+    fn complete(
+        &mut self,
+        mut snapshot: Snapshot,
+        mut changes: DeltaPayload,
+        mut sections: Reader<'_>,
+    ) -> Result<Snapshot, DecodeError> {
+        while sections.has_more() {
+            let (tag, mut block) = (sections.byte()?, sections.block()?);
+            match tag {
+                section::OWN => changes.delta.own = Some(serde_json::from_slice(block.0)?),
+                section::WORLD => changes.delta.world = Some(serde_json::from_slice(block.0)?),
+                section::TICK_RATE => snapshot.tick_rate = Some(block.varint()?),
+                section::POSITIONS => changes.positions = Some(self.list_v2.positions(block)?),
+                section::POSITIONS_V1 => changes.positions = Some(self.list_v1.positions(block)?),
+                section::ENTITIES_V1 => self.list_v1.read(block, &mut changes.delta)?,
+                section::CONFIRMATIONS_V1 => {
+                    changes.confirmations = read_confirmations(block, self.tick)?;
+                }
+                _ => {}
+            }
+        }
+        changes.previous_tick_id = snapshot.previous_tick_id;
+        changes.previous_state_hash = snapshot.previous_state_hash;
+        snapshot.payload = match snapshot.zone_id {
+            Some(_) => SnapshotPayload::Full(self.whole(changes)),
+            None => SnapshotPayload::Delta(changes),
+        };
+        Ok(snapshot)
     }
 
     /// A full snapshot is written as a delta from nothing.
@@ -112,7 +168,7 @@ impl BinaryDecoder {
             ..Default::default()
         };
         full.own.apply(&delta.own.unwrap_or_default());
-        for Known { id, .. } in &self.visible {
+        for id in self.list_v1.ids().chain(self.list_v2.ids()) {
             let (patches, list) = match Group::of(id) {
                 Group::Players => (&delta.players, &mut full.players),
                 Group::Npcs => (&delta.npcs, &mut full.npcs),
@@ -124,179 +180,4 @@ impl BinaryDecoder {
         }
         full
     }
-
-    fn entities(&mut self, mut ops: Reader<'_>, delta: &mut Delta) -> Result<(), DecodeError> {
-        const PAST_THE_END: &str = "an entity past the end of the list";
-        let mut waiting = std::mem::take(&mut self.visible).into_iter();
-        let mut entered = Vec::new();
-        let mut patch = EntityPatch::default();
-        while ops.has_more() {
-            let (known, stays) = match ops.byte()? {
-                op::SKIP => {
-                    self.visible.extend(waiting.by_ref().take(ops.varint()?));
-                    continue;
-                }
-                op::FIELDS => {
-                    read_fields(ops.block()?, &mut patch)?;
-                    continue;
-                }
-                op::LEAVE => {
-                    delta.removed.push(waiting.next().ok_or(PAST_THE_END)?.id);
-                    continue;
-                }
-                op::ENTER => {
-                    let (id, position) = (ops.text()?, ops.position()?);
-                    let last_step = (ops.signed()?, ops.signed()?);
-                    (patch.id, patch.position) = (Some(id.clone()), Some(position));
-                    read_fields(ops.block()?, &mut patch)?;
-                    (Known { id, position, last_step }, &mut entered)
-                }
-                code => {
-                    let mut known = waiting.next().ok_or(PAST_THE_END)?;
-                    if code != op::NEXT {
-                        known.advance(code, &mut ops)?;
-                        patch.position = Some(known.position);
-                    }
-                    (known, &mut self.visible)
-                }
-            };
-            if patch != EntityPatch::default() {
-                let group = match Group::of(&known.id) {
-                    Group::Players => &mut delta.players,
-                    Group::Npcs => &mut delta.npcs,
-                    Group::Objects => &mut delta.objects,
-                };
-                group.insert(known.id.clone(), std::mem::take(&mut patch));
-            }
-            stays.push(known);
-        }
-        self.visible.extend(waiting.chain(entered));
-        Ok(())
-    }
-
-    fn positions(
-        &mut self,
-        mut block: Reader<'_>,
-    ) -> Result<Vec<(String, [crate::Hundredths; 2])>, DecodeError> {
-        let walkers =
-            self.visible.iter_mut().filter(|known| Group::of(&known.id) != Group::Objects);
-        let place = |known: &mut Known| {
-            known.position = block.position()?;
-            Ok((known.id.clone(), [known.position.x, known.position.y]))
-        };
-        walkers.map(place).collect()
-    }
-}
-
-impl Known {
-    fn advance(&mut self, code: u8, ops: &mut Reader<'_>) -> Result<(), DecodeError> {
-        let split = |value: i32, reach: i32| {
-            (value % (2 * reach + 1) - reach, value / (2 * reach + 1) - reach)
-        };
-        self.last_step = match code {
-            op::JUMP => {
-                self.position = ops.position()?;
-                return Ok(());
-            }
-            ..op::SKIP => {
-                let (dx, dy) = split(code.into(), op::NUDGE_REACH);
-                (self.last_step.0.wrapping_add(dx), self.last_step.1.wrapping_add(dy))
-            }
-            op::STEP.. => {
-                split(i32::from(code - op::STEP) << 8 | i32::from(ops.byte()?), op::STEP_REACH)
-            }
-            _ => return Err("unknown entity operation".into()),
-        };
-        self.position.x.0 = self.position.x.0.wrapping_add(self.last_step.0);
-        self.position.y.0 = self.position.y.0.wrapping_add(self.last_step.1);
-        Ok(())
-    }
-}
-
-fn read_fields(mut block: Reader<'_>, patch: &mut EntityPatch) -> Result<(), DecodeError> {
-    while block.has_more() {
-        match block.field()? {
-            (DIRECTION, field) => patch.direction = FieldValue::read(field)?,
-            (ORDER, field) => patch.order = Some(FieldValue::read(field)?),
-            (FRACTION, field) => patch.fraction = FieldValue::read(field)?,
-            (number, field) => patch.traits.read(number, field)?,
-        }
-    }
-    Ok(())
-}
-
-fn truth(block: &mut Reader<'_>, tick_id: u64) -> Result<ServerTruth, DecodeError> {
-    let (logical_index, received_order) = (block.varint()?, block.varint()?);
-    Ok(ServerTruth { tick_id, logical_index, received_order, canonical_intent_hash: block.hash()? })
-}
-
-fn confirmations(mut list: Reader<'_>, tick: u64) -> Result<Vec<Confirmation>, DecodeError> {
-    let mut confirmations = Vec::new();
-    while list.has_more() {
-        let mut block = list.block()?;
-        let (flags, client_intent_id) = (block.byte()?, block.text()?);
-        let has = |flag| flags & flag != 0;
-        let tick = if has(confirmation_flag::EARLIER_TICK) { block.varint()? } else { tick };
-        confirmations.push(Confirmation {
-            client_intent_id,
-            server_truth: truth(&mut block, tick)?,
-            success: !has(confirmation_flag::REFUSED),
-            reason: has(confirmation_flag::REFUSED).then(|| block.text()).transpose()?,
-            cooldown_remaining_ticks: has(confirmation_flag::COOLDOWN)
-                .then(|| block.varint())
-                .transpose()?,
-        });
-    }
-    Ok(confirmations)
-}
-
-fn action(mut body: Reader<'_>, tick: u64) -> Result<Event, DecodeError> {
-    let mut action = RelayedAction {
-        character_id: body.text()?,
-        action: body.text()?,
-        position: body.position()?,
-        server_truth: truth(&mut body, tick)?,
-        ..Default::default()
-    };
-    while body.has_more() {
-        match body.field()? {
-            (action_field::TARGET, field) => action.target = FieldValue::read(field)?,
-            (action_field::TARGET_ID, field) => action.target_id = FieldValue::read(field)?,
-            (action_field::SKILL_ID, field) => action.skill_id = FieldValue::read(field)?,
-            (action_field::INTERACTION_TYPE, field) => {
-                action.interaction_type = FieldValue::read(field)?
-            }
-            (action_field::SUB_ACTION, field) => action.sub_action = FieldValue::read(field)?,
-            _ => {}
-        }
-    }
-    Ok(Event::Action(action))
-}
-
-fn damage(mut body: Reader<'_>) -> Result<Event, DecodeError> {
-    Ok(Event::Damage {
-        source_id: body.text()?,
-        target_id: body.text()?,
-        damage: body.varint()?,
-        is_crit: body.byte()? != 0,
-        damage_type: body.text()?,
-    })
-}
-
-fn launch(mut body: Reader<'_>) -> Result<Event, DecodeError> {
-    Ok(Event::ProjectileLaunched(Launch {
-        projectile_id: body.text()?,
-        source_id: body.text()?,
-        skill_id: body.text()?,
-        from: body.position()?,
-        to: body.position()?,
-    }))
-}
-
-fn landing(mut body: Reader<'_>) -> Result<Event, DecodeError> {
-    Ok(Event::ProjectileEnded {
-        projectile_id: body.text()?,
-        position: body.position()?,
-        target_id: Some(body.text()?).filter(|it| !it.is_empty()),
-    })
 }

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 pub(crate) const DIRECTION: u64 = 1;
 pub(crate) const ORDER: u64 = 2;
 pub(crate) const FRACTION: u64 = 29;
+pub(crate) const POSITION: u64 = 30;
+pub(crate) const PACE: u64 = 31;
 
 const DELETED: u64 = 0;
 const NUMBER: u64 = 1;

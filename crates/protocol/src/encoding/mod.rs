@@ -1,8 +1,13 @@
 //! How the binary codec writes single values and numbered fields, whatever message they are in.
 
+mod bits;
 mod fields;
 mod primitives;
 
-pub(crate) use fields::{DIRECTION, FRACTION, Field, FieldValue, ORDER, write_field};
+pub use bits::Bits;
+pub(crate) use bits::{BitReader, BitWriter, fit};
+pub(crate) use fields::{
+    DIRECTION, FRACTION, Field, FieldValue, ORDER, PACE, POSITION, write_field,
+};
 pub use primitives::DecodeError;
 pub(crate) use primitives::{Put, Reader};

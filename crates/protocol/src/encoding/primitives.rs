@@ -4,7 +4,7 @@ use crate::values::{Hash, Position};
 use std::borrow::Cow;
 use std::fmt;
 
-/// Fixed for version 1: an older client could not skip a word that it does not know.
+/// Fixed for good: an older client could not skip a word that it does not know.
 const WORDS: [&str; 22] = [
     "player",
     "monster",
@@ -65,6 +65,8 @@ pub(crate) trait Put {
     fn position(&mut self, at: Position);
     fn hash(&mut self, hash: Hash);
     fn text(&mut self, text: &str);
+    /// A text that is not worth looking up among the words.
+    fn literal(&mut self, text: &str);
     /// What `body` writes, after its length.
     fn block(&mut self, body: impl FnOnce(&mut Self));
     fn tagged(&mut self, tag: u8, body: impl FnOnce(&mut Self));
@@ -81,6 +83,7 @@ fn numbered(text: &str) -> Option<(usize, u64)> {
 }
 
 impl Put for Vec<u8> {
+    #[inline]
     fn varint(&mut self, mut value: u64) {
         while value >= 0x80 {
             self.push(value as u8 | 0x80);
@@ -109,9 +112,13 @@ impl Put for Vec<u8> {
             self.varint((index as u64) << 2 | NUMBERED);
             self.varint(number);
         } else {
-            self.varint((text.len() as u64) << 2 | LITERAL);
-            self.extend_from_slice(text.as_bytes());
+            self.literal(text);
         }
+    }
+
+    fn literal(&mut self, text: &str) {
+        self.varint((text.len() as u64) << 2 | LITERAL);
+        self.extend_from_slice(text.as_bytes());
     }
 
     fn block(&mut self, body: impl FnOnce(&mut Self)) {
@@ -136,7 +143,7 @@ impl Put for Vec<u8> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -175,8 +182,12 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn hash(&mut self) -> Result<Hash, DecodeError> {
-        let bytes = self.take(8)?;
-        Ok(Hash(u64::from_le_bytes(std::array::from_fn(|index| bytes[index]))))
+        self.hash_of(8)
+    }
+
+    /// The lowest so many bytes of one.
+    pub(crate) fn hash_of(&mut self, bytes: u64) -> Result<Hash, DecodeError> {
+        Ok(Hash(self.take(bytes)?.iter().rev().fold(0, |sum, &it| sum << 8 | u64::from(it))))
     }
 
     pub(crate) fn text(&mut self) -> Result<String, DecodeError> {

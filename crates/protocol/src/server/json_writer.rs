@@ -8,11 +8,13 @@
 //!
 //! Every piece is written after a comma, and the first comma of a list becomes its bracket.
 
-use super::Shown;
-use super::json_pieces::{write_decimal, write_json};
+use super::json_pieces::{write_decimal, write_direction, write_json, write_position};
+use super::looks::KnownLooks;
+use super::shown::{News, Shown, Update};
 use super::snapshot::{Envelope, SnapshotWriter};
+use crate::encoding::Bits;
 use crate::entity::Group;
-use crate::values::{Codec, SyncMode};
+use crate::values::SyncMode;
 
 #[derive(Default)]
 pub struct JsonWriter {
@@ -22,6 +24,7 @@ pub struct JsonWriter {
     positions: Vec<u8>,
 }
 
+/// `,"name":`. Neither the names of fields nor the server's ids need escaping.
 fn write_name(out: &mut Vec<u8>, name: &str) {
     out.extend_from_slice(b",\"");
     out.extend_from_slice(name.as_bytes());
@@ -35,38 +38,84 @@ fn write_list(out: &mut Vec<u8>, name: &str, [open, close]: &[u8; 2], pieces: &[
     out.push(*close);
 }
 
+fn write_member(out: &mut Vec<u8>, name: &str, value: &impl serde::Serialize) {
+    write_name(out, name);
+    write_json(out, value);
+}
+
+/// Those of a JSON object, each after a comma.
+fn write_members(out: &mut Vec<u8>, object: &impl serde::Serialize) {
+    let start = out.len();
+    write_json(out, object);
+    out[start] = b',';
+    out.pop();
+}
+
 impl SnapshotWriter for JsonWriter {
-    const CODEC: Codec = Codec::Json;
+    fn write_change(
+        entity: &Shown,
+        update: &Update,
+        sync: SyncMode,
+        out: &mut Vec<u8>,
+    ) -> Option<Bits> {
+        let News { has_moved, has_turned, has_new_order, fraction } = entity.news(update, sync);
+        if !(has_moved || has_turned || has_new_order || update.traits.is_some()) {
+            return None;
+        }
+        write_name(out, entity.id());
+        let start = out.len();
+        if has_moved {
+            write_position(out, entity.pose.position);
+        }
+        fraction.iter().for_each(|it| write_member(out, "fraction", it));
+        if has_turned {
+            write_direction(out, entity.pose.direction);
+        }
+        if has_new_order {
+            write_member(out, "order", &entity.pose.order);
+        }
+        update.traits.iter().for_each(|patch| write_members(out, patch));
+        out[start] = b'{';
+        out.push(b'}');
+        Some(Bits::NONE)
+    }
 
     fn begin(&mut self, is_full: bool) {
         self.is_full = is_full;
         self.groups.iter_mut().chain([&mut self.removed, &mut self.positions]).for_each(Vec::clear);
     }
 
-    fn same(&mut self) {}
-
-    fn changed(&mut self, group: Group, bytes: &[u8]) {
+    fn changed(&mut self, _: usize, group: Group, _: Bits, bytes: &[u8]) {
         self.groups[group as usize].extend_from_slice(bytes);
     }
 
-    fn left(&mut self, entity: &Shown) {
+    fn left<'a>(&mut self, _: usize, entity: impl FnOnce() -> &'a Shown) {
         self.removed.push(b',');
-        write_json(&mut self.removed, &entity.id());
+        write_json(&mut self.removed, &entity().id());
     }
 
-    fn entered(&mut self, entity: &Shown, sync: SyncMode) {
-        let out = &mut self.groups[entity.group() as usize];
+    fn entered(&mut self, entity: &Shown, sync: SyncMode, _: &mut KnownLooks) {
+        let (out, pose) = (&mut self.groups[entity.group() as usize], &entity.pose);
         if self.is_full {
             out.push(b',')
         } else {
-            entity.write_key(out)
+            write_name(out, entity.id())
         }
-        entity.write_whole_json(sync, out);
+        out.extend_from_slice(entity.older().json.get_or_init(|| {
+            let mut bytes = format!(r#"{{"id":"{}""#, entity.id()).into_bytes();
+            write_members(&mut bytes, entity.traits());
+            bytes.into()
+        }));
+        write_position(out, pose.position);
+        pose.fraction_for(sync).iter().for_each(|it| write_member(out, "fraction", it));
+        write_direction(out, pose.direction);
+        pose.order_for(sync).iter().for_each(|it| write_member(out, "order", it));
+        out.push(b'}');
     }
 
     fn placed(&mut self, entity: &Shown) {
-        let (out, at) = (&mut self.positions, entity.position());
-        entity.write_key(out);
+        let (out, at) = (&mut self.positions, entity.pose.position);
+        write_name(out, entity.id());
         out.push(b'[');
         write_decimal(out, at.x);
         out.push(b',');
@@ -78,18 +127,14 @@ impl SnapshotWriter for JsonWriter {
         let (top, previous) = &envelope.head.json;
         out.extend_from_slice(top.as_bytes());
         if self.is_full {
-            write_name(out, "zoneId");
-            write_json(out, &envelope.head.zone_id);
-            write_name(out, "contentHash");
-            write_json(out, &envelope.head.content_hash);
+            write_member(out, "zoneId", &envelope.head.zone_id);
+            write_member(out, "contentHash", &envelope.head.content_hash);
             if let Some(rate) = envelope.head.tick_rate {
-                write_name(out, "tickRate");
-                write_json(out, &rate);
+                write_member(out, "tickRate", &rate);
             }
         }
         if let Some(hash) = envelope.view_hash {
-            write_name(out, "viewHash");
-            write_json(out, &hash);
+            write_member(out, "viewHash", &hash);
         }
         out.extend_from_slice(if self.is_full {
             br#","payload":"#
@@ -107,8 +152,7 @@ impl SnapshotWriter for JsonWriter {
             write_list(out, "removed", b"[]", &self.removed);
         }
         if let Some(world) = envelope.world {
-            write_name(out, "world");
-            write_json(out, world);
+            write_member(out, "world", world);
         }
         if let Some(own) = envelope.own {
             write_name(out, "self");
@@ -127,8 +171,7 @@ impl SnapshotWriter for JsonWriter {
             write_list(out, "positions", b"{}", &self.positions);
         }
         if self.is_full || !envelope.confirmations.is_empty() {
-            write_name(out, "confirmations");
-            write_json(out, &envelope.confirmations);
+            write_member(out, "confirmations", &envelope.confirmations);
         }
         out.extend_from_slice(b"}}");
     }

@@ -3,17 +3,23 @@
 
 #![allow(missing_docs)]
 
-mod binary_writer;
 mod json_pieces;
 mod json_writer;
+mod looks;
 mod message;
 mod shown;
 mod snapshot;
+mod v1_writer;
+mod v2_writer;
 
+pub use crate::dialect::Dialect;
+pub use crate::encoding::Bits;
 pub use crate::whole_numbers::make_integers;
-pub use binary_writer::{BinaryWriter, parts};
 pub use json_pieces::write_json;
 pub use json_writer::JsonWriter;
-pub use message::write_message;
+pub use looks::{KnownLooks, Looks};
+pub use message::{parts, write_message};
 pub use shown::{Pose, Shown, Update};
 pub use snapshot::{Envelope, SnapshotWriter, TickHead, private_view_hash};
+pub use v1_writer::V1Writer;
+pub use v2_writer::V2Writer;

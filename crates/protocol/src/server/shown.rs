@@ -1,14 +1,13 @@
-//! One entity as viewers last saw it, and the bytes that tell of it.
+//! One entity as viewers last saw it, and what a tick did to it.
 
-use super::json_pieces::{write_direction, write_json, write_position};
-use crate::binary::op;
-use crate::encoding::{DIRECTION, FRACTION, ORDER, Put, write_field};
+use super::looks::Look;
+use crate::binary::Stride;
+use crate::binary::numbers::{op_v1, width};
+use crate::encoding::{Bits, Put, fit};
 use crate::entity::{Group, Traits, TraitsPatch};
-use crate::values::{Codec, Order, Position, SyncMode};
+use crate::values::{Order, Position, SyncMode};
 use crate::view_hash;
 use std::sync::{Arc, OnceLock};
-
-const USUAL_BINARY_BYTES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
@@ -16,12 +15,18 @@ pub struct Pose {
     pub direction: u16,
     pub order: Option<Order>,
     pub fraction: [u16; 2],
+    /// How far its order takes it in a tick, in hundredths.
+    pub pace: u16,
 }
 
 impl Pose {
     /// Only a client that repeats the walk needs it.
-    fn fraction_for(&self, sync: SyncMode) -> Option<[u16; 2]> {
+    pub(super) fn fraction_for(&self, sync: SyncMode) -> Option<[u16; 2]> {
         (sync == SyncMode::Relay && self.fraction != [0; 2]).then_some(self.fraction)
+    }
+
+    pub(super) fn order_for(&self, sync: SyncMode) -> Option<Order> {
+        self.order.filter(|_| sync == SyncMode::Relay)
     }
 }
 
@@ -29,72 +34,61 @@ impl Pose {
 pub struct Shown {
     id: Box<str>,
     group: Group,
-    pose: Pose,
-    /// Binary steps are coded against it, so it is the same for every viewer.
-    last_step: (i32, i32),
+    pub(super) pose: Pose,
+    /// Steps are coded against these, so they are the same for every viewer.
+    pub(super) stride: Stride,
+    pub(super) last_step_v1: [i32; 2],
     /// A field of crops shares a few.
     traits: Arc<Traits>,
-    /// Made when a viewer first needs them, on whichever thread that is.
-    cache: Cache,
-}
-
-#[derive(Debug, Default)]
-struct Cache {
-    /// The id, and then the traits.
-    binary: OnceLock<Box<[u8]>>,
-    /// Boxed, since most of a large field of crops is never seen.
-    rest: OnceLock<Box<Rest>>,
-}
-
-#[derive(Debug, Default)]
-struct Rest {
+    pub(super) look: Arc<Look>,
+    /// What follows from the id and the traits. Each is made when a viewer first needs it, on
+    /// whichever thread that is.
     hash: OnceLock<u64>,
-    json: OnceLock<Box<[u8]>>,
+    pub(super) v2: OnceLock<Box<[u8]>>,
+    older: OnceLock<Box<OlderForms>>,
 }
 
-impl Cache {
-    fn rest(&self) -> &Rest {
-        self.rest.get_or_init(Box::default)
-    }
+#[derive(Debug, Default)]
+pub(super) struct OlderForms {
+    pub json: OnceLock<Box<[u8]>>,
+    pub v1: OnceLock<Box<[u8]>>,
 }
 
 /// What one tick did to a [`Shown`].
 pub struct Update {
-    before: Pose,
-    step_before: (i32, i32),
-    teleported: bool,
-    traits: Option<Box<TraitsPatch>>,
+    pub(super) before: Pose,
+    pub(super) teleported: bool,
+    pub(super) traits: Option<Box<TraitsPatch>>,
+    /// How its stride changed, if the step was short enough for one.
+    pub(super) stride: Option<Bits>,
+    pub(super) has_new_pace: bool,
+    /// The step, if it is short enough, and the one before.
+    pub(super) steps_v1: (Option<[i32; 2]>, [i32; 2]),
+    /// In either mode.
+    pub is_visible: bool,
 }
 
-/// The members of a JSON object, each after a comma.
-fn write_members(out: &mut Vec<u8>, object: &impl serde::Serialize) {
-    let start = out.len();
-    write_json(out, object);
-    out[start] = b',';
-    out.pop();
-}
-
-fn write_json_fraction(out: &mut Vec<u8>, fraction: Option<[u16; 2]>) {
-    if let Some(fraction) = fraction {
-        out.extend_from_slice(br#","fraction":"#);
-        write_json(out, &fraction);
-    }
-}
-
-fn within(step: (i32, i32), reach: i32) -> Option<i32> {
-    let fits = step.0.abs() <= reach && step.1.abs() <= reach;
-    fits.then(|| (step.1 + reach) * (2 * reach + 1) + step.0 + reach)
+/// What viewers of one mode are told of an [`Update`].
+pub(super) struct News {
+    pub has_moved: bool,
+    pub has_turned: bool,
+    pub has_new_order: bool,
+    pub fraction: Option<[u16; 2]>,
 }
 
 impl Shown {
-    pub fn new(id: String, pose: Pose, traits: Arc<Traits>) -> Self {
+    pub fn new(id: String, pose: Pose, traits: Arc<Traits>, look: Arc<Look>) -> Self {
         Self {
             group: Group::of(&id),
             id: id.into(),
             pose,
-            last_step: (0, 0),
+            stride: Stride::STANDING,
+            last_step_v1: [0, 0],
             traits,
-            cache: Cache::default(),
+            look,
+            hash: OnceLock::new(),
+            v2: OnceLock::new(),
+            older: OnceLock::new(),
         }
     }
 
@@ -106,21 +100,44 @@ impl Shown {
         self.group
     }
 
-    pub fn position(&self) -> Position {
-        self.pose.position
-    }
-
-    pub fn name(&self) -> &str {
-        &self.traits.name
+    pub fn pose(&self) -> Pose {
+        self.pose
     }
 
     pub fn traits(&self) -> &Traits {
         &self.traits
     }
 
+    /// Clients of version 2 go on with its step, so it needs an update in the next tick.
+    pub fn is_striding(&self) -> bool {
+        self.stride.step != [0, 0]
+    }
+
+    /// What version 2 has cached of it.
+    pub fn cached(&self) -> &[u8] {
+        self.v2.get().map_or(&[], |it| it)
+    }
+
+    pub(super) fn older(&self) -> &OlderForms {
+        self.older.get_or_init(Box::default)
+    }
+
+    /// What a binary writer caches. An id is short enough for its length to take one byte.
+    pub(super) fn id_and(&self, fields: &TraitsPatch) -> Box<[u8]> {
+        const USUAL_BYTES: usize = 64;
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        bytes.block(|bytes| bytes.text(&self.id));
+        fields.write(&mut bytes);
+        bytes.into()
+    }
+
+    /// The two parts of [`Self::id_and`].
+    pub(super) fn split(cached: &[u8]) -> (&[u8], &[u8]) {
+        cached[1..].split_at(cached[0].into())
+    }
+
     pub fn view_hash(&self, with_position: bool) -> u64 {
-        let traits =
-            *self.cache.rest().hash.get_or_init(|| view_hash::of_traits(&self.id, &self.traits));
+        let traits = *self.hash.get_or_init(|| view_hash::of_traits(&self.id, &self.traits));
         view_hash::of_entity(
             traits,
             self.pose.direction,
@@ -130,132 +147,47 @@ impl Shown {
 
     pub fn update(&mut self, pose: Pose, traits: Option<Arc<Traits>>, teleported: bool) -> Update {
         let patch = traits.filter(|traits| *traits != self.traits).map(|traits| {
-            self.cache = Cache::default();
+            (self.hash, self.v2, self.older) = Default::default();
             let old = std::mem::replace(&mut self.traits, traits);
             Box::new(self.traits.changes_since(&old))
         });
         let before = std::mem::replace(&mut self.pose, pose);
-        let update = Update { before, step_before: self.last_step, teleported, traits: patch };
-        if let Some(step) = self.step(&update).filter(|step| *step != (0, 0)) {
-            self.last_step = step;
-        }
-        update
-    }
+        let (from, to) = (before.position, pose.position);
+        let step = [to.x.0 - from.x.0, to.y.0 - from.y.0];
 
-    /// `None` when it is too long to be written as a step.
-    fn step(&self, update: &Update) -> Option<(i32, i32)> {
-        let (from, to) = (update.before.position, self.pose.position);
-        let step = (to.x.0 - from.x.0, to.y.0 - from.y.0);
-        within(step, op::STEP_REACH).filter(|_| !update.teleported).map(|_| step)
-    }
-
-    /// Writes nothing when a viewer of that mode would see no change.
-    pub fn write_change(&self, update: &Update, codec: Codec, sync: SyncMode, out: &mut Vec<u8>) {
-        let (before, now, is_relay) = (update.before, self.pose, sync == SyncMode::Relay);
-        let moved = if is_relay { update.teleported } else { before.position != now.position };
-        let turned = before.direction != now.direction;
-        let reordered = is_relay && before.order != now.order;
-        let fraction = now.fraction_for(sync).filter(|_| moved);
-        let has_fields = turned || reordered || fraction.is_some() || update.traits.is_some();
-        if !moved && !has_fields {
-            return;
+        let is_short = !teleported && step.iter().all(|it| it.abs() <= op_v1::STEP_REACH);
+        let steps_v1 = (is_short.then_some(step), self.last_step_v1);
+        if is_short && step != [0, 0] {
+            self.last_step_v1 = step;
         }
-        if codec == Codec::Json {
-            self.write_key(out);
-            let start = out.len();
-            if moved {
-                write_position(out, now.position);
-                write_json_fraction(out, fraction);
-            }
-            if turned {
-                write_direction(out, now.direction);
-            }
-            if reordered {
-                self.write_json_order(out);
-            }
-            update.traits.iter().for_each(|patch| write_members(out, patch));
-            out[start] = b'{';
-            return out.push(b'}');
+        let (old_pace, has_turned) = (self.stride.pace, before.direction != pose.direction);
+        let stride = fit(step, width::STEP)
+            .then(|| self.stride.write(step, (pose.direction, has_turned), pose.pace));
+        if stride.is_none() {
+            self.stride.set_step([0, 0]);
         }
-        if has_fields {
-            out.tagged(op::FIELDS, |out| {
-                if turned {
-                    write_field(out, DIRECTION, Some(&now.direction));
-                }
-                if reordered {
-                    write_field(out, ORDER, now.order.as_ref());
-                }
-                fraction.iter().for_each(|it| write_field(out, FRACTION, Some(it)));
-                update.traits.iter().for_each(|patch| patch.write(out));
-            });
-        }
-        if moved { self.write_move(update, out) } else { out.push(op::NEXT) }
-    }
-
-    fn write_move(&self, update: &Update, out: &mut Vec<u8>) {
-        let step = self.step(update);
-        let change = step.map(|(dx, dy)| (dx - update.step_before.0, dy - update.step_before.1));
-        if let Some(nudge) = change.and_then(|change| within(change, op::NUDGE_REACH)) {
-            out.push(nudge as u8);
-        } else if let Some(code) = step.and_then(|step| within(step, op::STEP_REACH)) {
-            out.extend_from_slice(&[op::STEP + (code >> 8) as u8, code as u8]);
-        } else {
-            out.push(op::JUMP);
-            out.position(self.pose.position);
+        Update {
+            is_visible: before != pose || patch.is_some(),
+            before,
+            teleported,
+            traits: patch,
+            stride,
+            has_new_pace: self.stride.pace != old_pace,
+            steps_v1,
         }
     }
 
-    /// `,"id":`. The server's ids need no escaping.
-    pub(super) fn write_key(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(b",\"");
-        out.extend_from_slice(self.id.as_bytes());
-        out.extend_from_slice(b"\":");
-    }
-
-    fn write_json_order(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(br#","order":"#);
-        write_json(out, &self.pose.order);
-    }
-
-    pub(super) fn write_whole_json(&self, sync: SyncMode, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.cache.rest().json.get_or_init(|| {
-            let mut bytes = format!(r#"{{"id":"{}""#, self.id).into_bytes();
-            write_members(&mut bytes, &self.traits);
-            bytes.into()
-        }));
-        write_position(out, self.pose.position);
-        write_json_fraction(out, self.pose.fraction_for(sync));
-        write_direction(out, self.pose.direction);
-        if sync == SyncMode::Relay && self.pose.order.is_some() {
-            self.write_json_order(out);
+    pub(super) fn news(&self, update: &Update, sync: SyncMode) -> News {
+        let (before, now) = (update.before, self.pose);
+        let has_moved = match sync {
+            SyncMode::Snapshot => before.position != now.position,
+            SyncMode::Relay => update.teleported,
+        };
+        News {
+            has_moved,
+            has_turned: before.direction != now.direction,
+            has_new_order: before.order_for(sync) != now.order_for(sync),
+            fraction: now.fraction_for(sync).filter(|_| has_moved),
         }
-        out.push(b'}');
-    }
-
-    pub(super) fn write_whole_binary(&self, sync: SyncMode, out: &mut Vec<u8>) {
-        let cached = self.cache.binary.get_or_init(|| {
-            let mut bytes = Vec::with_capacity(USUAL_BINARY_BYTES);
-            bytes.block(|bytes| bytes.text(&self.id));
-            let mut whole = self.traits.changes_since(&Traits::default());
-            // An entity that enters has a name even when that is empty, as in JSON.
-            whole.name.get_or_insert_default();
-            whole.write(&mut bytes);
-            bytes.into()
-        });
-        // An id is short enough for its length to take one byte.
-        let (id, traits) = cached[1..].split_at(cached[0].into());
-        out.push(op::ENTER);
-        out.extend_from_slice(id);
-        out.position(self.pose.position);
-        out.signed(self.last_step.0);
-        out.signed(self.last_step.1);
-        out.block(|out| {
-            write_field(out, DIRECTION, Some(&self.pose.direction));
-            if sync == SyncMode::Relay && self.pose.order.is_some() {
-                write_field(out, ORDER, self.pose.order.as_ref());
-            }
-            self.pose.fraction_for(sync).iter().for_each(|it| write_field(out, FRACTION, Some(it)));
-            out.extend_from_slice(traits);
-        });
     }
 }

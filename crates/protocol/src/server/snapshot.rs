@@ -1,10 +1,15 @@
 //! What the codecs' snapshot writers have in common.
 
-use super::shown::Shown;
+use super::json_pieces::write_json;
+use super::looks::KnownLooks;
+use super::shown::{Shown, Update};
+use crate::binary::numbers::{flag, section, tick_flag};
 use crate::confirmation::Confirmation;
+use crate::dialect::Dialect;
+use crate::encoding::{Bits, Put};
 use crate::entity::Group;
 use crate::own::{Own, Surroundings};
-use crate::values::{Codec, Hash, SyncMode};
+use crate::values::{Hash, SyncMode};
 use crate::view_hash;
 
 /// What all of one tick's snapshots say alike.
@@ -47,6 +52,7 @@ impl TickHead {
 
 /// All of a viewer's snapshot but its entities.
 pub struct Envelope<'a> {
+    pub dialect: Dialect,
     pub head: &'a TickHead,
     pub view_hash: Option<Hash>,
     pub world: Option<&'a Surroundings>,
@@ -55,19 +61,66 @@ pub struct Envelope<'a> {
     pub confirmations: &'a [Confirmation],
 }
 
-/// Builds one viewer's snapshot. After `begin`, each entity that the viewer had is reported in
-/// order as same, changed or left; then those that enter; then, to reconcile, every walker's place.
+/// Builds one viewer's snapshot. After `begin` come the entities of its list that changed or left,
+/// in order, each with how many before it did neither. Then come those that enter; and then, to
+/// reconcile, every walker's place.
 pub trait SnapshotWriter {
-    const CODEC: Codec;
+    /// Once for all viewers of a mode. `None` when they would see no change.
+    fn write_change(
+        entity: &Shown,
+        update: &Update,
+        sync: SyncMode,
+        out: &mut Vec<u8>,
+    ) -> Option<Bits>;
 
     fn begin(&mut self, is_full: bool);
-    fn same(&mut self);
-    /// The bytes are from [`Shown::write_change`].
-    fn changed(&mut self, group: Group, bytes: &[u8]);
-    fn left(&mut self, entity: &Shown);
-    fn entered(&mut self, entity: &Shown, sync: SyncMode);
+    /// With what [`Self::write_change`] gave.
+    fn changed(&mut self, unchanged: usize, group: Group, bits: Bits, bytes: &[u8]);
+    fn left<'a>(&mut self, unchanged: usize, entity: impl FnOnce() -> &'a Shown);
+    fn entered(&mut self, entity: &Shown, sync: SyncMode, looks: &mut KnownLooks);
     fn placed(&mut self, entity: &Shown);
     fn finish(&mut self, envelope: &Envelope<'_>, out: &mut Vec<u8>);
+}
+
+impl Envelope<'_> {
+    /// Of a binary snapshot: the flags that both versions have.
+    pub(super) fn flags(&self, is_full: bool) -> u8 {
+        flag(is_full, tick_flag::FULL) | flag(self.view_hash.is_some(), tick_flag::VIEW_HASH)
+    }
+
+    /// What follows those flags.
+    pub(super) fn write_hashes(&self, is_full: bool, out: &mut Vec<u8>) {
+        let state_hash = |out: &mut Vec<u8>, hash: Hash| match self.dialect {
+            Dialect::Lean => out.extend_from_slice(&hash.0.to_le_bytes()[..4]),
+            _ => out.hash(hash),
+        };
+        state_hash(out, self.head.hash);
+        if is_full {
+            out.varint(self.head.tick - 1);
+            state_hash(out, self.head.previous_hash);
+            out.hash(self.head.content_hash);
+            out.text(&self.head.zone_id);
+        }
+        self.view_hash.iter().for_each(|&hash| out.hash(hash));
+    }
+
+    /// Those that both versions have.
+    pub(super) fn write_sections(&self, is_full: bool, out: &mut Vec<u8>) {
+        write_section(out, section::OWN, self.own.unwrap_or_default());
+        if let Some(rate) = self.head.tick_rate.filter(|_| is_full) {
+            out.tagged(section::TICK_RATE, |out| out.varint(rate.into()));
+        }
+        if let Some(world) = self.world {
+            out.tagged(section::WORLD, |out| write_json(out, world));
+        }
+    }
+}
+
+/// Unless it would be empty.
+pub(super) fn write_section(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
+    if !bytes.is_empty() {
+        out.tagged(tag, |out| out.extend_from_slice(bytes));
+    }
 }
 
 /// The part of a view hash that is not its entities'.

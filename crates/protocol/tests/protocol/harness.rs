@@ -10,7 +10,7 @@ pub(crate) fn seeded(cases: u32) -> Config {
 
 /// Sends a packet in parts, as the server does.
 pub(crate) fn decode_packet(decoder: &mut BinaryDecoder, packet: &[u8]) -> Vec<ServerMessage> {
-    let messages = server::parts(packet).map(|(first, bytes)| [&[first], bytes].concat());
+    let messages = server::parts(packet).map(|(first, bytes)| [first.as_slice(), bytes].concat());
     messages
         .inspect(|message| assert!(message.len() <= 16 * 1024))
         .flat_map(|message| decoder.decode(&message).unwrap())

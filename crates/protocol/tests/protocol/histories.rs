@@ -1,4 +1,4 @@
-//! Random histories, written as the server writes them, read the same in both codecs and fold
+//! Random histories, written as the server writes them, read the same in every dialect and fold
 //! into the truth.
 
 use crate::harness::{decode_packet, seeded};
@@ -57,22 +57,36 @@ fn traits() -> impl Strategy<Value = Traits> {
 }
 
 fn change() -> impl Strategy<Value = Change> {
-    // Around the edges of the one-byte and two-byte forms, and far beyond them.
-    let step = prop_oneof![(-7..=7, -7..=7), (84..=92, -92..=-84), (-9000..9000, -99..99)];
-    let order = (0..409_600, 0..409_600, 0..5000).prop_map(|(x, y, speed)| Order {
+    // Around the edges of every form, and far beyond them.
+    let step = prop_oneof![
+        (0..=1, 0..=1),
+        (-7..=7, -7..=7),
+        (33..=37, -37..=-33),
+        (84..=92, -92..=-84),
+        (125..=130, -130..=-125),
+        (-9000..9000, -99..99)
+    ];
+    let order = prop_oneof![(0..409_600, 0..409_600, 0..5000), (0..12_000, 0..9, Just(500))];
+    let direction = of(prop_oneof![0..360_u16, 314..316_u16]);
+    let order = order.prop_map(|(x, y, speed)| Order {
         target: Position::from_hundredths(x, y),
         speed: Hundredths(speed),
     });
     let seldom_traits = proptest::option::weighted(0.15, traits());
-    (step, prop::bool::weighted(0.1), of(0..360_u16), of(of(order)), seldom_traits).prop_map(
-        |(step, teleported, direction, order, traits)| Change {
+    (
+        step,
+        prop::bool::weighted(0.1),
+        direction,
+        of(proptest::option::weighted(0.9, order)),
+        seldom_traits,
+    )
+        .prop_map(|(step, teleported, direction, order, traits)| Change {
             step,
             teleported,
             direction,
             order,
             traits,
-        },
-    )
+        })
 }
 
 fn history() -> impl Strategy<Value = Vec<Tick>> {
@@ -99,6 +113,8 @@ struct Stage {
     shown: Vec<Shown>,
     updates: Vec<Option<Update>>,
     list: Vec<usize>,
+    /// For each dialect.
+    looks: [KnownLooks; 4],
     own: Own,
 }
 
@@ -108,6 +124,7 @@ fn pose(entity: &Entity) -> Pose {
         direction: entity.direction,
         order: entity.order,
         fraction: [0; 2],
+        pace: entity.order.map_or(0, |it| it.speed.0 as u16 / 10),
     }
 }
 
@@ -118,19 +135,25 @@ impl Stage {
             json!({ "id": id, "kind": "player", "name": "Ada", "position": at, "direction": 0 })
         };
         let truth: Vec<Entity> = serde_json::from_value(ids.map(entity).collect()).unwrap();
-        let show = |it: &Entity| Shown::new(it.id.clone(), pose(it), it.traits.clone().into());
+        let mut looks = Looks::default();
+        let show = |it: &Entity| {
+            Shown::new(it.id.clone(), pose(it), it.traits.clone().into(), looks.of(&it.traits))
+        };
         let shown = truth.iter().map(show).collect();
-        Self { sync, tick: 126, truth, shown, updates: vec![], list: vec![], own: Own::default() }
+        let (updates, list, looks, own) = Default::default();
+        Self { sync, tick: 126, truth, shown, updates, list, looks, own }
     }
 
-    /// The tick's snapshot as JSON and as a binary packet.
-    fn play(&mut self, tick: &Tick) -> [Vec<u8>; 2] {
+    /// The tick's snapshot in each dialect.
+    fn play(&mut self, tick: &Tick) -> [Vec<u8>; 4] {
         self.tick += 1;
         self.own.gold = tick.gold.unwrap_or(self.own.gold);
         let all = self.truth.iter_mut().zip(&mut self.shown).zip(&tick.entities);
         self.updates = all
             .map(|((entity, shown), (_, change))| {
-                let change = change.as_ref()?;
+                let Some(change) = change else {
+                    return shown.is_striding().then(|| shown.update(pose(entity), None, false));
+                };
                 entity.position.x.0 += change.step.0;
                 entity.position.y.0 += change.step.1;
                 entity.direction = change.direction.unwrap_or(entity.direction);
@@ -146,25 +169,39 @@ impl Stage {
         let had = if tick.is_full { Vec::new() } else { self.list.clone() };
         let entering = (0..self.truth.len()).filter(|index| !had.contains(index));
         self.list = had.iter().copied().chain(entering).filter(|&it| tick.entities[it].0).collect();
-        [self.write::<JsonWriter>(tick, &had), self.write::<BinaryWriter>(tick, &had)]
+        if tick.is_full {
+            self.looks = Default::default();
+        }
+        [
+            self.write::<JsonWriter>(Dialect::Json, tick, &had),
+            self.write::<V1Writer>(Dialect::BinaryV1, tick, &had),
+            self.write::<V2Writer>(Dialect::BinaryV2, tick, &had),
+            self.write::<V2Writer>(Dialect::Lean, tick, &had),
+        ]
     }
 
-    fn write<W: SnapshotWriter + Default>(&self, tick: &Tick, had: &[usize]) -> Vec<u8> {
-        let mut writer = W::default();
+    fn write<W: SnapshotWriter + Default>(
+        &mut self,
+        dialect: Dialect,
+        tick: &Tick,
+        had: &[usize],
+    ) -> Vec<u8> {
+        let (mut writer, mut unchanged) = (W::default(), 0);
         writer.begin(tick.is_full);
         for &index in had {
             let (shown, mut bytes) = (&self.shown[index], Vec::new());
-            if let Some(update) = &self.updates[index] {
-                shown.write_change(update, W::CODEC, self.sync, &mut bytes);
-            }
-            match (self.list.contains(&index), bytes.is_empty()) {
-                (false, _) => writer.left(shown),
-                (true, true) => writer.same(),
-                (true, false) => writer.changed(shown.group(), &bytes),
+            let update = self.updates[index].as_ref();
+            let bits = update.and_then(|it| W::write_change(shown, it, self.sync, &mut bytes));
+            match (self.list.contains(&index), bits) {
+                (false, _) => writer.left(std::mem::take(&mut unchanged), || shown),
+                (true, None) => unchanged += 1,
+                (true, Some(bits)) => {
+                    writer.changed(std::mem::take(&mut unchanged), shown.group(), bits, &bytes)
+                }
             }
         }
         for &index in self.list.iter().filter(|index| !had.contains(index)) {
-            writer.entered(&self.shown[index], self.sync);
+            writer.entered(&self.shown[index], self.sync, &mut self.looks[dialect as usize]);
         }
         if self.sync == SyncMode::Relay && tick.reconciles && !tick.is_full {
             let in_view = self.list.iter().map(|&index| &self.shown[index]);
@@ -175,6 +212,7 @@ impl Stage {
             TickHead::new(self.tick, hash(self.tick), hash(self.tick - 1), "vale".into(), hash(1));
         let (own, world) = (serde_json::to_vec(&self.own).unwrap(), Surroundings::default());
         let envelope = Envelope {
+            dialect,
             head: &head,
             view_hash: tick.reconciles.then_some(hash(2)),
             world: tick.is_full.then_some(&world),
@@ -217,13 +255,33 @@ fn fold(held: &mut BTreeMap<String, Entity>, snapshot: &Snapshot) {
     }
 }
 
+fn lean(mut message: ServerMessage) -> ServerMessage {
+    let ServerMessage::Snapshot(it) = &mut message else { return message };
+    (it.state_hash, it.previous_state_hash) =
+        (it.state_hash.short(), it.previous_state_hash.short());
+    let confirmations = match &mut it.payload {
+        SnapshotPayload::Full(full) => &mut full.confirmations,
+        SnapshotPayload::Delta(delta) => {
+            delta.previous_state_hash = it.previous_state_hash;
+            &mut delta.confirmations
+        }
+    };
+    for truth in confirmations.iter_mut().map(|it| &mut it.server_truth) {
+        *truth = ServerTruth { tick_id: truth.tick_id, ..Default::default() };
+    }
+    message
+}
+
 fn assert_codecs_agree(mut stage: Stage, history: &[Tick]) {
-    let (mut decoder, mut held) = (BinaryDecoder::default(), BTreeMap::new());
+    let (mut decoders, mut held) = <([BinaryDecoder; 3], BTreeMap<_, _>)>::default();
     for (index, tick) in history.iter().enumerate() {
         let tick = Tick { is_full: tick.is_full || index == 0, ..tick.clone() };
-        let [text, packet] = stage.play(&tick);
+        let [text, packets @ ..] = stage.play(&tick);
         let message: ServerMessage = serde_json::from_slice(&text).unwrap();
-        assert_eq!(decode_packet(&mut decoder, &packet), std::slice::from_ref(&message));
+        let expected = [message.clone(), message.clone(), lean(message.clone())];
+        for ((decoder, packet), expected) in decoders.iter_mut().zip(packets).zip(expected) {
+            assert_eq!(decode_packet(decoder, &packet), [expected]);
+        }
         let ServerMessage::Snapshot(snapshot) = message else { panic!("{message:?}") };
         assert_eq!(snapshot.confirmations(), stage.confirmations(&tick));
         fold(&mut held, &snapshot);
@@ -254,7 +312,7 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn both_codecs_tell_the_same_true_story(history in history()) {
+    fn all_dialects_tell_the_same_true_story(history in history()) {
         for sync in [SyncMode::Snapshot, SyncMode::Relay] {
             assert_codecs_agree(Stage::new(sync, IDS.into_iter().map(Into::into)), &history);
         }
@@ -262,12 +320,16 @@ proptest! {
 
     #[test]
     fn damaged_packets_never_panic(history in history(), damage in vec(any::<(Index, u8)>(), 20)) {
-        let mut stage = Stage::new(SyncMode::Relay, IDS.into_iter().map(Into::into));
-        let mut decoder = BinaryDecoder::default();
-        for (tick, (at, byte)) in history.iter().zip(damage) {
-            let [_, mut packet] = stage.play(tick);
-            *at.get_mut(&mut packet) = byte;
-            let _ = decoder.decode(&[&[0], &*packet].concat());
+        for sync in [SyncMode::Snapshot, SyncMode::Relay] {
+            let mut stage = Stage::new(sync, IDS.into_iter().map(Into::into));
+            let mut decoders = <[BinaryDecoder; 3]>::default();
+            for (tick, (at, byte)) in history.iter().zip(&damage) {
+                let [_, packets @ ..] = stage.play(tick);
+                for (decoder, mut packet) in decoders.iter_mut().zip(packets) {
+                    *at.get_mut(&mut packet) = *byte;
+                    let _ = decoder.decode(&[&[0], &*packet].concat());
+                }
+            }
         }
     }
 }
@@ -277,24 +339,42 @@ fn tick_of(entities: Vec<(bool, Option<Change>)>, is_full: bool) -> Tick {
 }
 
 #[test]
-fn a_crowd_comes_in_parts_and_a_steady_walker_costs_one_byte() {
+fn a_crowd_comes_in_parts_and_steady_walkers_cost_a_byte_each_or_in_version_2_nothing() {
     const CROWD: usize = 2000;
     let crowd = || Stage::new(SyncMode::Snapshot, (1..=CROWD).map(|n| format!("player-{n}")));
     let step =
         Change { step: (30, -40), teleported: false, direction: None, order: None, traits: None };
-    let history =
-        [true, false].map(|is_full| tick_of(vec![(true, Some(step.clone())); CROWD], is_full));
+    let mut history = [true, false, false]
+        .map(|is_full| tick_of(vec![(true, Some(step.clone())); CROWD], is_full));
+    // With gaps just under and at each length of skip.
+    for index in [15, 32, 304, 577, 1999] {
+        history[2].entities[index].1 = None;
+    }
     assert_codecs_agree(crowd(), &history);
 
     let mut stage = crowd();
-    let [[_, full], [_, delta]] = history.map(|tick| stage.play(&tick));
+    let [[_, full, ..], [_, v1, v2, lean], _] = history.map(|tick| stage.play(&tick));
     assert_eq!(parts(&full).count(), 3);
     // The record's type and length, flags, the hash, and the section's tag and length.
-    assert_eq!(delta.len(), CROWD + 3 + 1 + 8 + 3);
+    assert_eq!(v1.len(), CROWD + 3 + 1 + 8 + 3);
+    assert_eq!((v2.len(), lean.len()), (1 + 8, 1 + 4));
 }
 
 #[test]
-fn events_read_the_same_in_both_codecs() {
+fn more_sorts_of_entity_than_there_are_looks_all_come_whole() {
+    let mut stage = Stage::new(SyncMode::Snapshot, (1..=300).map(|n| format!("npc-{n}")));
+    let mut looks = Looks::default();
+    for (number, (entity, shown)) in stage.truth.iter_mut().zip(&mut stage.shown).enumerate() {
+        entity.traits.template_id = Some(format!("beast-{}", number / 2));
+        entity.traits.max_health = Some(number as u32).filter(|it| it % 3 > 0);
+        let look = looks.of(&entity.traits);
+        *shown = Shown::new(entity.id.clone(), pose(entity), entity.traits.clone().into(), look);
+    }
+    assert_codecs_agree(stage, &[true, true].map(|it| tick_of(vec![(true, None); 300], it)));
+}
+
+#[test]
+fn events_read_the_same_in_every_dialect() {
     let truth = json!({
         "tickId": 0, "logicalIndex": 954, "receivedOrder": 3, "canonicalIntentHash": Hash(77),
     });
@@ -309,6 +389,21 @@ fn events_read_the_same_in_both_codecs() {
             "sourceId": "npc-2", "targetId": "player-1", "damage": 300, "isCrit": true,
             "damageType": "fire",
         } }),
+        json!({ "eventType": "heal", "data": { "sourceId": "npc-2", "targetId": "x", "amount": 7 } }),
+        json!({ "eventType": "death", "data": { "targetId": "npc-2", "killerId": "player-1" } }),
+        json!({ "eventType": "loot_drop", "data": {
+            "lootId": "loot-3", "items": [{ "id": "gold", "quantity": 1_u64 << 40 }], "position": at,
+        } }),
+        json!({ "eventType": "chat", "data": {
+            "playerId": "player-1", "name": "Ada", "channel": "local", "message": "é",
+        } }),
+        json!({ "eventType": "chat", "data": {
+            "playerId": "player-1", "name": "Ada", "channel": "whisper", "message": "idle",
+            "to": { "playerId": "player-2", "name": "Bob" },
+        } }),
+        json!({ "eventType": "skill_released", "data": {
+            "sourceId": "npc-2", "skillId": "slam", "from": at, "target": at,
+        } }),
         json!({ "eventType": "level_up", "data": { "playerId": "player-1", "level": 2 } }),
         json!({ "eventType": "eclipse", "data": { "from": "a later version" } }),
     ];
@@ -317,11 +412,18 @@ fn events_read_the_same_in_both_codecs() {
         let payload: Event = serde_json::from_value(payload).unwrap();
         assert_eq!(!matches!(payload, Event::Other { .. }), is_known, "{payload:?}");
         let message = ServerMessage::Event { tick_id: 0, payload };
-        let (mut text, mut packet) = (Vec::new(), vec![99, 2, 0xff, 0xff]);
-        write_message(&message, Codec::Json, &mut text);
-        write_message(&message, Codec::Binary, &mut packet);
+        let [text, v1, v2] = [Dialect::Json, Dialect::BinaryV1, Dialect::BinaryV2].map(|dialect| {
+            let mut bytes = Vec::new();
+            write_message(&message, dialect, &mut bytes);
+            bytes
+        });
         assert_eq!(serde_json::from_slice::<ServerMessage>(&text).unwrap(), message);
-        // The packet starts with a record from a later version, which is skipped.
-        assert_eq!(decode_packet(&mut BinaryDecoder::default(), &packet), [message]);
+        assert!(v1[0] <= 4, "a client of the first release would skip {message:?}");
+        for record in [v1, v2] {
+            // The packet starts with a record from a later version, which is skipped.
+            let packet = [&[99, 2, 0xff, 0xff], &*record].concat();
+            let decoded = decode_packet(&mut BinaryDecoder::default(), &packet);
+            assert_eq!(decoded, std::slice::from_ref(&message));
+        }
     }
 }

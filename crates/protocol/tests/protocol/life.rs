@@ -2,18 +2,20 @@
 
 use serde::Serialize;
 use std::path::Path;
-use truetick_protocol::life::splice::{self, List};
 use truetick_protocol::life::*;
 
-fn list(items: &[impl Serialize]) -> List {
-    let mut list = List::default();
-    items.iter().for_each(|item| list.push(item));
-    list
+/// As the server does it: the people one by one.
+fn state(time: f32, people: &[Npc], third: &impl Serialize, fourth: &impl Serialize) -> Vec<u8> {
+    let mut out = Vec::new();
+    splice::begin_state(time, people.len(), &mut out);
+    people.iter().for_each(|it| splice::encode(it, &mut out));
+    splice::encode(third, &mut out);
+    splice::encode(fourth, &mut out);
+    out
 }
 
 fn spliced(delta: &DeltaState) -> Vec<u8> {
-    let lists = [list(&delta.npc_updates), list(&delta.npc_removals), list(&delta.cell_updates)];
-    splice::delta_state(delta.current_time, &lists[0], &lists[1], &lists[2])
+    state(delta.current_time, &delta.npc_updates, &delta.npc_removals, &delta.cell_updates)
 }
 
 #[test]
@@ -34,9 +36,8 @@ fn the_reference_vectors_come_out_byte_for_byte() {
     }
     let read = |name| std::fs::read(folder.join(name)).unwrap();
     let full: FullState = serde_json::from_slice(&read("full.json")).unwrap();
-    let lists = [list(&full.npcs), list(&full.world_state.cells), list(&full.districts)];
     assert_eq!(
-        splice::full_state(full.current_time, &lists[0], &lists[1], &lists[2]),
+        state(full.current_time, &full.npcs, &full.world_state, &full.districts),
         read("full.msgpack")
     );
     assert_eq!(

@@ -1,7 +1,7 @@
 //! The vectors come from the specification's text, by way of another language.
 
 use serde::Deserialize;
-use truetick_protocol::server::{Pose, Shown, private_view_hash};
+use truetick_protocol::server::{Looks, Pose, Shown, private_view_hash};
 use truetick_protocol::{Entity, Hash, Own, Surroundings, view_hash};
 
 #[derive(Deserialize)]
@@ -31,9 +31,14 @@ fn the_clients_hash_and_the_servers_agree_with_the_vectors() {
             assert_eq!(view_hash(&entities, &own, &world, positions_count), expected, "{name}");
             let parts = entities.iter().map(|entity| {
                 let Entity { position, direction, order, .. } = *entity;
-                let pose = Pose { position, direction, order, fraction: [0; 2] };
-                Shown::new(entity.id.clone(), pose, entity.traits.clone().into())
-                    .view_hash(positions_count)
+                let pose = Pose { position, direction, order, ..Pose::default() };
+                Shown::new(
+                    entity.id.clone(),
+                    pose,
+                    entity.traits.clone().into(),
+                    Looks::default().of(&entity.traits),
+                )
+                .view_hash(positions_count)
             });
             let sum = parts.fold(private_view_hash(&own, &world), u64::wrapping_add);
             assert_eq!(Hash(sum), expected, "{name}");

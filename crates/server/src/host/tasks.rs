@@ -7,20 +7,22 @@ use crate::socket::Socket;
 use crossbeam_channel::Receiver;
 use futures_util::future::BoxFuture;
 use serde_bytes::ByteBuf;
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use truetick_node::{
-    ClusterMessage, Event, PublishedTick, RelayEffect, RelayEvent, RelayRunner, ZoneEffect,
-    ZoneEvent, ZoneRunner,
+    ClusterMessage, Event, PublishedTick, RelayEffect, RelayEvent, RelayRunner, Stopwatch,
+    ZoneEffect, ZoneEvent, ZoneRunner,
 };
 use truetick_sim::{World, ZoneId};
 use truetick_store::NodeId;
-use truetick_zone::Stepped;
+use truetick_zone::{Stepped, Threads};
 
 /// About a round. A zone that is always due then lets the others have a turn.
 const MAX_PHASES_PER_TURN: usize = 4;
 /// A turn that has taken this long starts no further phase.
-const LONG_TURN_MS: u64 = 20;
+const LONG_TURN: Duration = Duration::from_millis(20);
 
 /// Follows the published ticks of every zone that runs here.
 pub(crate) trait Subscriber: Send + Sync {
@@ -101,6 +103,30 @@ impl ZoneTask {
     }
 }
 
+/// The scheduler's threads for one turn, which count the time that they are used.
+struct TimedThreads<'a> {
+    scheduler: &'a Scheduler,
+    used: Cell<Duration>,
+}
+
+impl Threads for TimedThreads<'_> {
+    fn count(&self) -> usize {
+        self.scheduler.count()
+    }
+
+    fn each<T: Send>(&self, shards: &mut [T], work: impl Fn(&mut T) + Sync) {
+        let ((), time) = self.time(|| self.scheduler.each(shards, work));
+        self.used.update(|used| used + time);
+    }
+}
+
+impl Stopwatch for TimedThreads<'_> {
+    fn time<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
+        let began = Instant::now();
+        (work(), began.elapsed())
+    }
+}
+
 impl Task for ZoneTask {
     type Event = ZoneEvent<Socket>;
 
@@ -110,17 +136,19 @@ impl Task for ZoneTask {
                 catch_unwind(AssertUnwindSafe(|| subscriber.subscribe(zone.world()))).ok();
         }
         self.runner.set_watched(self.subscription.as_ref().is_some_and(|it| it.is_watched()));
-        let began_ms = scheduler.clock.now_ms();
+        let (began, threads) = (Instant::now(), TimedThreads { scheduler, used: Cell::default() });
         for _ in 0..MAX_PHASES_PER_TURN {
             let now_ms = scheduler.clock.now_ms();
             // Only those that wait now, so that a flood cannot hold up the tick.
             events.try_iter().take(events.len()).for_each(|it| self.runner.handle(it, now_ms));
-            let has_worked = self.runner.work(scheduler.clock.now_ms(), scheduler);
+            let has_worked = self.runner.work(scheduler.clock.now_ms(), &threads);
             self.carry_out_effects();
-            if !has_worked || scheduler.clock.now_ms() - began_ms >= LONG_TURN_MS {
+            if !has_worked || began.elapsed() >= LONG_TURN {
                 break;
             }
         }
+        let serial = began.elapsed().saturating_sub(threads.used.get());
+        self.outlets.metrics.serial_seconds.inc_by(serial.as_secs_f64());
         self.subscription.take_if(|_| self.runner.zone().is_none());
         self.runner.next_deadline()
     }

@@ -11,7 +11,7 @@ use axum::response::Response;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::time::Duration;
-use truetick_protocol::{Codec, MAX_ID_BYTES, MAX_MESSAGE_BYTES, SyncMode, close};
+use truetick_protocol::{Codec, MAX_ID_BYTES, MAX_MESSAGE_BYTES, SyncMode, Verbosity, close};
 use truetick_store::accounts::{LoggedIn, token_mark};
 use truetick_zone::{Handoff, Login, Options, send_expulsion};
 
@@ -29,6 +29,8 @@ pub(super) struct ConnectQuery {
     sync: SyncMode,
     /// The protocol version that the client knows.
     v: Option<std::num::NonZeroU32>,
+    #[serde(default)]
+    verbosity: Verbosity,
     /// A random id of this run of the client.
     client: Option<String>,
 }
@@ -92,7 +94,8 @@ async fn log_in(
     let (stored, SessionToken(session_token)) =
         app.auth.log_in(address, query.token, query.name.as_deref()).await?;
     let version = query.v.map(u32::from);
-    let options = Options { codec: query.codec, sync: query.sync, version, client };
+    let ConnectQuery { codec, sync, verbosity, .. } = query;
+    let options = Options { codec, sync, version, verbosity, client };
     let (player, number, name) = (stored.player, stored.number, stored.name.clone());
     Ok((permit, Login { player, number, name, session_token, options }, stored))
 }

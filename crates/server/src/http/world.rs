@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use truetick_node::{Answer, Trouble, Unanswered};
-use truetick_protocol::{Codec, Hash, PROTOCOL_VERSION, SyncMode};
+use truetick_protocol::{Codec, Hash, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, SyncMode};
 use truetick_sim::{Legend, Tick};
 
 const DEFAULT_HISTORY: usize = 100;
@@ -44,7 +44,9 @@ pub(super) async fn health(State(app): Shared) -> Result<Json<Health>, Failure> 
 pub(super) struct ClientConfig {
     world_name: String,
     ws_path: &'static str,
+    /// The first, which every client knows.
     protocol_version: u32,
+    newest_protocol_version: u32,
     tick_rate: u32,
     codecs: [Codec; 2],
     sync_modes: [SyncMode; 2],
@@ -70,6 +72,7 @@ pub(super) async fn client_config(State(app): Shared) -> Json<ClientConfig> {
         world_name: content.name.clone(),
         ws_path: "/ws",
         protocol_version: PROTOCOL_VERSION,
+        newest_protocol_version: NEWEST_PROTOCOL_VERSION,
         tick_rate: content.tick_rate(&content.start_zone).per_second(),
         codecs: [Codec::Json, Codec::Binary],
         sync_modes: [SyncMode::Snapshot, SyncMode::Relay],

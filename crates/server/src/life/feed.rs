@@ -7,7 +7,7 @@ use crate::host::Subscription;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use truetick_sim::content::Content;
-use truetick_sim::{Change, Detail, Family, Period, Saved, Tick, World, ZoneClock};
+use truetick_sim::{Change, Family, Period, Saved, Tick, World, ZoneClock};
 use truetick_zone::Stepped;
 
 const MAX_BATCHES_IN_FLIGHT: usize = 20;
@@ -22,19 +22,16 @@ pub(super) struct Feed {
     /// Held back until the first tick, which may bring other content.
     first: Option<(Arc<Content>, Saved)>,
     held: Vec<Change>,
+    has_town: bool,
     merge_at: usize,
     interval_tenths: u32,
     delta_due: Tick,
     on_end: Box<dyn Fn() + Send>,
 }
 
-fn is_of_town(change: &Change) -> bool {
-    match (change.id.family(), &change.entity) {
-        (Family::Npc, Some(entity)) => matches!(*entity.detail, Detail::Person(_)),
-        (family, _) => {
-            matches!(family, Family::Npc | Family::Council) || change.id == ZoneClock::id()
-        }
-    }
+fn is_of_town(change: &Change, has_town: bool) -> bool {
+    has_town && matches!(change.id.family(), Family::Npc | Family::Council)
+        || change.id == ZoneClock::id()
 }
 
 impl Feed {
@@ -51,6 +48,7 @@ impl Feed {
             in_flight: Arc::default(),
             first: Some((world.content().clone(), world.save())),
             held: Vec::new(),
+            has_town: false,
             merge_at: LEAST_WORTH_MERGING,
             interval_tenths,
             delta_due: Tick(0),
@@ -76,13 +74,15 @@ impl Subscription for Feed {
         let (first, is_restart) = (self.first.take(), restart.is_some());
         if let Some((content, saved)) = restart.or(first) {
             self.held.clear();
+            self.has_town =
+                content.maps.get(&saved.head.map).is_some_and(|it| !it.town.districts.is_empty());
             self.delta_due = saved.head.tick.after(saved.clock().rate().ticks_in(interval));
             self.send(Message::Town(content, Box::new(saved)));
         }
         if is_restart {
             return;
         }
-        self.held.extend(outcome.changes.into_iter().filter(is_of_town));
+        self.held.extend(outcome.changes.into_iter().filter(|it| is_of_town(it, self.has_town)));
         let is_due = outcome.tick >= self.delta_due;
         if self.in_flight.load(Relaxed) >= MAX_BATCHES_IN_FLIGHT {
             if self.held.len() >= self.merge_at {

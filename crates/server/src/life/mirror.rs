@@ -1,12 +1,13 @@
 //! The town as of the last delta. Full states and deltas are both cut from it, so they agree.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 use std::sync::Arc;
-use truetick_protocol::life::splice::{self, List};
-use truetick_protocol::life::{self, Point};
+use truetick_protocol::life::{self, Point, splice};
 use truetick_sim::content::{Building, Content, POINT, ZoneMap};
 use truetick_sim::{
-    Cell, Change, Council, Detail, EntityId, Period, Person, Saved, Tenths, Tick, ZoneClock,
+    Body, ById, Cell, Change, Council, Detail, EntityId, PREFETCHED, Period, Person, Saved, Tenths,
+    Tick, ZoneClock,
 };
 
 pub(super) struct Mirror {
@@ -14,26 +15,33 @@ pub(super) struct Mirror {
     map: Arc<ZoneMap>,
     tick: Tick,
     clock: ZoneClock,
-    people: BTreeMap<EntityId, Resident>,
+    people: ById<Resident>,
+    ids: BTreeSet<EntityId>,
     /// The lots that each council has closed.
     closed: BTreeMap<EntityId, BTreeSet<u32>>,
     /// In the content's order.
     kinds: Vec<life::Building>,
-    /// Filled in anew for each person, which saves making the names of needs each time.
-    npc: life::Npc,
+    needs: Vec<life::Need>,
 }
 
+/// A person as of its last update.
 struct Resident {
-    guid: (u64, u64),
+    detail: Arc<Detail>,
     cell: Cell,
-    encoded: Vec<u8>,
+    updated_at: Tenths,
+    /// In world hours: when its activity ends.
+    until: f32,
 }
+
+/// A cell, the kind of building that is open on it, and its district.
+type Ground = (Cell, Option<u16>, u16);
 
 #[derive(Default)]
 pub(super) struct Delta {
-    npcs: List,
-    removals: List,
-    cells: List,
+    /// How many, and their bytes.
+    people: (usize, Vec<u8>),
+    removals: Vec<String>,
+    cells: Vec<Ground>,
 }
 
 fn points(millionths: impl Into<f64>) -> f32 {
@@ -65,21 +73,16 @@ impl Mirror {
             map: content.maps.get(&saved.head.map).cloned().unwrap_or_default(),
             tick: saved.head.tick,
             clock: saved.clock(),
-            people: BTreeMap::new(),
+            people: ById::default(),
+            ids: BTreeSet::new(),
             closed: BTreeMap::new(),
             kinds: content.buildings.iter().map(|building| kind(&content, building)).collect(),
-            npc: life::Npc { needs: needs.collect(), ..life::Npc::default() },
+            needs: needs.collect(),
             content,
         };
-        let change = |(id, entity)| Change {
-            is_off_course: false,
-            id,
-            entity: Some(entity),
-            detail_changed: true,
-            is_unseen: false,
-            teleported: false,
-        };
-        mirror.advance(saved.head.tick, saved.entities.into_iter().map(change));
+        for (id, entity) in saved.entities {
+            mirror.follow(id, Some(entity.body), Some(entity.detail), &mut Delta::default());
+        }
         mirror
     }
 
@@ -88,43 +91,66 @@ impl Mirror {
         self.tick.after(self.clock.rate().ticks_in(period))
     }
 
-    /// Each entity comes at most once.
+    /// Takes the changes, in which each entity comes at most once. Unless the town is watched, the delta lacks its people.
     pub(super) fn advance(
         &mut self,
         tick: Tick,
-        changes: impl IntoIterator<Item = Change>,
+        changes: &mut Vec<Change>,
+        is_watched: bool,
     ) -> Delta {
         self.tick = tick;
-        let mut delta = Delta::default();
-        for Change { id, entity, detail_changed, .. } in changes {
-            match entity.as_ref().map(|entity| (&*entity.detail, entity.body.position.cell())) {
-                Some((Detail::Clock(clock), _)) => self.clock = *clock,
-                Some((Detail::Council(council), _)) => self.follow_council(id, council, &mut delta),
-                Some((Detail::Person(person), cell)) if !person.is_dead() => {
-                    let fresh = || Resident { guid: person.guid, cell, encoded: Vec::new() };
-                    let resident = self.people.entry(id).or_insert_with(fresh);
-                    if detail_changed || resident.cell != cell {
-                        describe(
-                            &mut self.npc,
-                            person,
-                            cell,
-                            (&self.content, &self.map),
-                            (self.clock, tick),
-                        );
-                        resident.cell = cell;
-                        resident.encoded.clear();
-                        splice::encode(&self.npc, &mut resident.encoded);
-                        delta.npcs.push_encoded(&resident.encoded);
-                    }
+        let (mut delta, mut npc) = (Delta::default(), self.blank_npc());
+        for batch in changes.chunks_mut(PREFETCHED) {
+            Detail::prefetch_all(
+                batch.iter().filter_map(|it| Some(&self.people.get(it.id)?.detail)),
+            );
+            Detail::prefetch_all(batch.iter().filter_map(|it| it.detail.as_ref()));
+            for Change { id, body, detail, .. } in batch {
+                if self.follow(*id, *body, detail.take(), &mut delta) && is_watched {
+                    self.write_person(*id, &mut npc, &mut delta.people.1);
+                    delta.people.0 += 1;
                 }
-                _ => self
-                    .people
-                    .remove(&id)
-                    .iter()
-                    .for_each(|gone| delta.removals.push(&Person::guid_text(gone.guid))),
             }
         }
+        changes.clear();
         delta
+    }
+
+    /// Returns whether it is a person who has changed.
+    fn follow(
+        &mut self,
+        id: EntityId,
+        body: Option<Body>,
+        detail: Option<Arc<Detail>>,
+        delta: &mut Delta,
+    ) -> bool {
+        match (body.map(|it| it.position.cell()), detail.as_deref()) {
+            (Some(_), Some(Detail::Clock(clock))) => self.clock = *clock,
+            (Some(_), Some(Detail::Council(council))) => self.follow_council(id, council, delta),
+            (Some(cell), Some(Detail::Person(person))) if !person.is_dead() => {
+                let until = hours(&self.content, self.clock.world_time_of(person.until));
+                let updated_at = self.clock.time(self.tick).tenths();
+                let resident = detail.map(|detail| Resident { detail, cell, updated_at, until });
+                if resident.and_then(|it| self.people.insert(id, it)).is_none() {
+                    self.ids.insert(id);
+                }
+                return true;
+            }
+            (Some(cell), None) => {
+                let Some(resident) = self.people.get_mut(id).filter(|it| it.cell != cell) else {
+                    return false;
+                };
+                (resident.cell, resident.updated_at) = (cell, self.clock.time(self.tick).tenths());
+                return true;
+            }
+            _ => {
+                let gone = self.people.remove(id).filter(|_| self.ids.remove(&id));
+                delta
+                    .removals
+                    .extend(gone.and_then(|it| Some(Person::guid_text(it.detail.person()?.guid))));
+            }
+        }
+        false
     }
 
     fn follow_council(&mut self, id: EntityId, council: &Council, delta: &mut Delta) {
@@ -136,36 +162,50 @@ impl Mirror {
         for &number in std::mem::replace(before, now.clone()).symmetric_difference(now) {
             if let Some(lot) = self.map.town.lots.get(number as usize) {
                 let building = (!now.contains(&number)).then_some(lot.building);
-                self.push_cell(&mut delta.cells, lot.door, building, lot.district);
+                delta.cells.push((lot.door, building, lot.district));
             }
         }
     }
 
     /// The same bytes as a [`life::Cell`], without copying its building.
-    fn push_cell(
-        &self,
-        cells: &mut List,
-        Cell { x, y }: Cell,
-        building: Option<u16>,
-        district: u16,
-    ) {
-        cells.push(&(
-            Point { x, y },
-            building.map(|kind| &self.kinds[usize::from(kind)]),
-            district,
-        ));
+    fn write_cell(&self, (Cell { x, y }, building, district): Ground, out: &mut impl Write) {
+        let building = building.map(|kind| &self.kinds[usize::from(kind)]);
+        splice::encode(&(Point { x, y }, building, district), out);
     }
 
-    pub(super) fn delta_state(&self, delta: &Delta) -> Vec<u8> {
-        splice::delta_state(
-            hours(&self.content, self.clock.world_time(self.tick)),
-            &delta.npcs,
-            &delta.removals,
-            &delta.cells,
-        )
+    /// To be filled in anew for each person, which saves making the names of needs each time.
+    fn blank_npc(&self) -> life::Npc {
+        life::Npc { needs: self.needs.clone(), ..life::Npc::default() }
     }
 
-    pub(super) fn full_state(&self) -> Vec<u8> {
+    fn write_person(&self, id: EntityId, npc: &mut life::Npc, out: &mut impl Write) {
+        let (content, plan) = (&*self.content, &self.map.town);
+        let resident = self.people.get(id).and_then(|it| Some((it, it.detail.person()?)));
+        let (&Resident { cell: Cell { x, y }, updated_at: now, until, .. }, person) =
+            resident.expect("it is a resident");
+        (npc.id, npc.name) = (Person::guid_text(person.guid), person.full_name(content, plan));
+        (npc.position, npc.current_status) = (Point { x, y }, person.status(content, plan));
+        (npc.next_tick_time, npc.age) = (until, person.age_years(content, now) as i32);
+        npc.health = person.health_points() as i32;
+        for (need, (_, amount)) in npc.needs.iter_mut().zip(person.needs_at(content, now)) {
+            need.amount = points(amount);
+        }
+        splice::encode(npc, out);
+    }
+
+    fn begin_state(&self, people: usize, out: &mut impl Write) {
+        splice::begin_state(hours(&self.content, self.clock.world_time(self.tick)), people, out);
+    }
+
+    pub(super) fn write_delta(&self, delta: &Delta, out: &mut impl Write) {
+        self.begin_state(delta.people.0, out);
+        out.write_all(&delta.people.1).expect("it is written into memory");
+        splice::encode(&delta.removals, out);
+        splice::begin_array(delta.cells.len(), out);
+        delta.cells.iter().for_each(|&cell| self.write_cell(cell, out));
+    }
+
+    pub(super) fn write_full_state(&self, out: &mut impl Write) {
         let (plan, width) = (&self.map.town, self.map.walls.width() as usize);
         let index = |cell: Cell| cell.y as usize * width + cell.x as usize;
         let size =
@@ -187,34 +227,24 @@ impl Mirror {
             catalogues[usize::from(lot.district)].insert(lot.building);
         }
 
-        let (mut npcs, mut cells, mut districts) =
-            (List::default(), List::default(), List::default());
-        self.people.values().for_each(|resident| npcs.push_encoded(&resident.encoded));
+        self.begin_state(self.ids.len(), out);
+        let mut npc = self.blank_npc();
+        self.ids.iter().for_each(|&id| self.write_person(id, &mut npc, out));
+        splice::begin_array(1, out);
+        splice::begin_array(ground.iter().flatten().count(), out);
         for (at, found) in ground.into_iter().enumerate() {
-            if let Some((district, building)) = found {
-                self.push_cell(
-                    &mut cells,
-                    Cell { x: (at % width) as i32, y: (at / width) as i32 },
-                    building,
-                    district,
-                );
-            }
+            let cell = Cell { x: (at % width) as i32, y: (at / width) as i32 };
+            found
+                .into_iter()
+                .for_each(|(district, building)| self.write_cell((cell, building, district), out));
         }
+        splice::begin_array(plan.districts.len(), out);
         for ((district, catalogue), district_id) in plan.districts.iter().zip(catalogues).zip(0..) {
             let buildings =
                 catalogue.into_iter().map(|kind| self.kinds[usize::from(kind)].clone()).collect();
-            districts.push(&life::District {
-                district_name: district.name.clone(),
-                district_id,
-                buildings,
-            });
+            let district_name = district.name.clone();
+            splice::encode(&life::District { district_name, district_id, buildings }, out);
         }
-        splice::full_state(
-            hours(&self.content, self.clock.world_time(self.tick)),
-            &npcs,
-            &cells,
-            &districts,
-        )
     }
 }
 
@@ -222,21 +252,4 @@ impl Mirror {
 fn hours(content: &Content, now: Tenths) -> f32 {
     (f64::from(content.clock.start_hour)
         + now.0 as f64 * 24.0 / f64::from(content.clock.day_tenths)) as f32
-}
-
-fn describe(
-    npc: &mut life::Npc,
-    person: &Person,
-    Cell { x, y }: Cell,
-    (content, map): (&Content, &ZoneMap),
-    (clock, tick): (ZoneClock, Tick),
-) {
-    let now = clock.time(tick).tenths();
-    (npc.id, npc.name) = (Person::guid_text(person.guid), person.full_name(content, &map.town));
-    (npc.position, npc.current_status) = (Point { x, y }, person.status(content, &map.town));
-    npc.next_tick_time = hours(content, clock.world_time_of(person.until));
-    (npc.age, npc.health) = (person.age_years(content, now) as i32, person.health_points() as i32);
-    for (need, (_, amount)) in npc.needs.iter_mut().zip(person.needs_at(content, now)) {
-        need.amount = points(amount);
-    }
 }

@@ -5,7 +5,7 @@ use super::ring::Frame;
 use super::stream::{Start, Stream};
 use flate2::{Compression, write::GzEncoder};
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{BufWriter, IntoInnerError};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -20,6 +20,7 @@ use tungstenite::protocol::frame::coding::{Data, OpCode};
 /// rush of joins takes a bounded share of this thread.
 const FULL_STATE_REUSE: u32 = 10;
 const LONGEST_REUSE: Duration = Duration::from_secs(15);
+const COMPRESSED_AT_A_TIME: usize = 64 << 10;
 
 /// The feed bounds the batches under way, and the seats bound the joins.
 pub(super) enum Message {
@@ -38,8 +39,7 @@ pub(super) fn merge(changes: &mut Vec<Change>) {
     changes.dedup_by(|later, kept| {
         let is_same = later.id == kept.id;
         if is_same {
-            (kept.entity, kept.detail_changed) =
-                (later.entity.take(), kept.detail_changed || later.detail_changed);
+            (kept.body, kept.detail) = (later.body, later.detail.take().or(kept.detail.take()));
         }
         is_same
     });
@@ -58,12 +58,12 @@ struct Publisher {
 }
 
 /// A whole WebSocket frame, which every socket writes as it is.
-fn frame(kind: u8, message: &[u8]) -> Frame {
-    let mut encoder = GzEncoder::new(vec![kind], Compression::fast());
-    let payload = encoder
-        .write_all(message)
-        .and_then(|()| encoder.finish())
-        .expect("a vector takes any bytes");
+fn frame(kind: u8, write: impl FnOnce(&mut BufWriter<GzEncoder<Vec<u8>>>)) -> Frame {
+    let encoder = GzEncoder::new(vec![kind], Compression::fast());
+    let mut buffered = BufWriter::with_capacity(COMPRESSED_AT_A_TIME, encoder);
+    write(&mut buffered);
+    let encoder = buffered.into_inner().map_err(IntoInnerError::into_error);
+    let payload = encoder.and_then(GzEncoder::finish).expect("a vector takes any bytes");
     let mut frame = Vec::with_capacity(payload.len() + 10);
     let header = FrameHeader { opcode: OpCode::Data(Data::Binary), ..FrameHeader::default() };
     header.format(payload.len() as u64, &mut frame).expect("a vector takes any bytes");
@@ -125,10 +125,13 @@ impl Publisher {
             |mirror: &&mut Mirror| tick >= mirror.tick_after(Period::tenths(self.interval_tenths));
         let Some(mirror) = self.mirror.as_mut().filter(is_due) else { return };
         merge(&mut self.changes);
-        let delta = mirror.advance(tick, self.changes.drain(..));
         // A spectator is counted before it joins, so none can miss a delta that is skipped here.
-        if self.stream.is_watched() {
-            self.stream.ring.push(frame(DELTA_STATE, &mirror.delta_state(&delta)));
+        let is_watched = self.stream.is_watched();
+        let delta = mirror.advance(tick, &mut self.changes, is_watched);
+        if is_watched {
+            self.stream.ring.push(frame(DELTA_STATE, |out| mirror.write_delta(&delta, out)));
+            self.start.take_if(|(_, good_until)| Instant::now() > *good_until);
+            self.stream.forget_passed(self.start.as_ref().map(|(start, _)| start.next_delta));
         } else {
             self.forget();
         }
@@ -142,7 +145,7 @@ impl Publisher {
         self.start
             .take_if(|(start, good_until)| start.next_delta != next_delta && began > *good_until);
         let (start, _) = self.start.get_or_insert_with(|| {
-            let full_state = frame(FULL_STATE, &mirror.full_state());
+            let full_state = frame(FULL_STATE, |out| mirror.write_full_state(out));
             (
                 Start { full_state, next_delta },
                 began + (began.elapsed() * FULL_STATE_REUSE).min(LONGEST_REUSE),

@@ -1,4 +1,4 @@
-//! The last minute's deltas, numbered. A spectator's only state is the number that it wants next.
+//! Deltas of the last minute, numbered. A spectator's only state is the number that it wants next.
 
 use axum::body::Bytes;
 use std::collections::VecDeque;
@@ -34,6 +34,15 @@ impl Deltas {
         number < self.origin
     }
 
+    fn forget_while(&mut self, has_too_many: impl Fn(&Self) -> bool) {
+        while has_too_many(self)
+            && let Some(oldest) = self.frames.pop_front()
+        {
+            self.bytes -= oldest.len();
+            self.first += 1;
+        }
+    }
+
     fn end(&self) -> u64 {
         self.first + self.frames.len() as u64
     }
@@ -65,12 +74,15 @@ impl Ring {
         self.deltas.send_modify(|deltas| {
             deltas.bytes += frame.len();
             deltas.frames.push_back(frame);
-            while (deltas.frames.len() > self.capacity || deltas.bytes > MAX_BYTES)
-                && let Some(oldest) = deltas.frames.pop_front()
-            {
-                deltas.bytes -= oldest.len();
-                deltas.first += 1;
-            }
+            deltas.forget_while(|it| it.frames.len() > self.capacity || it.bytes > MAX_BYTES);
+        });
+    }
+
+    pub(super) fn forget_before(&self, number: u64) {
+        self.deltas.send_if_modified(|deltas| {
+            deltas.forget_while(|it| it.first < number);
+            // Nobody waits for that.
+            false
         });
     }
 

@@ -7,6 +7,7 @@ use crate::auth::ConnectionPermit;
 use crate::http::upgrade::Upgraded;
 use crate::metrics::Counted;
 use std::io::{self, ErrorKind, Read, Write};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
@@ -107,9 +108,11 @@ impl Spectator {
         let (watcher, Start { full_state, mut next_delta }) =
             spectators.join(zone).await.ok_or(UNAVAILABLE)?;
         self.unsent = full_state;
-        let (mut deltas, mut stopping) = (watcher.0.ring.watch(), spectators.is_stopping.clone());
+        let (mut deltas, mut stopping) =
+            (watcher.stream.ring.watch(), spectators.is_stopping.clone());
         loop {
             self.listen()?;
+            watcher.next_delta.store(next_delta, Relaxed);
             let delta = deltas.borrow_and_update().get(next_delta);
             let delta = delta.map_err(|TooOld| {
                 if deltas.borrow().broke_off_after(next_delta) {

@@ -47,7 +47,7 @@ impl Spectators {
         };
         tokio::time::timeout(FIND_TIME, find).await.ok()?;
         match self.streams.of(zone).map(Watcher::new) {
-            Some(watcher) => self.streams.join(&watcher.0).await.map(|start| (watcher, start)),
+            Some(watcher) => self.streams.join(&watcher.stream).await.map(|start| (watcher, start)),
             None => self.followers.join(&self.node, zone).await,
         }
     }

@@ -1,11 +1,11 @@
 //! One zone's stream, and who is watching it, on this node or through another.
 
 use super::ring::{Frame, Ring};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 /// Another node that has not asked for this long has no spectators left.
@@ -16,7 +16,8 @@ pub(super) struct Stream {
     /// New at every start of the zone, after which the deltas' numbers mean something else.
     pub id: u64,
     pub ring: Ring,
-    watchers: AtomicUsize,
+    /// For each, the number of the delta that it wants next.
+    watchers: Mutex<Vec<Weak<AtomicU64>>>,
     followed_at: Mutex<Option<Instant>>,
 }
 
@@ -43,18 +44,17 @@ pub(super) struct Frames {
 }
 
 /// Counts as a spectator for as long as it lives.
-pub(super) struct Watcher(pub Arc<Stream>);
+pub(super) struct Watcher {
+    pub stream: Arc<Stream>,
+    /// The deltas from this one on are kept for it.
+    pub next_delta: Arc<AtomicU64>,
+}
 
 impl Watcher {
     pub(super) fn new(stream: Arc<Stream>) -> Self {
-        stream.watchers.fetch_add(1, Relaxed);
-        Self(stream)
-    }
-}
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        self.0.watchers.fetch_sub(1, Relaxed);
+        let next_delta = Arc::default();
+        stream.watchers().push(Arc::downgrade(&next_delta));
+        Self { stream, next_delta }
     }
 }
 
@@ -64,9 +64,28 @@ impl Stream {
         Self { id, ring: Ring::new(interval_tenths), watchers, followed_at }
     }
 
+    fn watchers(&self) -> MutexGuard<'_, Vec<Weak<AtomicU64>>> {
+        let mut watchers = self.watchers.lock();
+        watchers.retain(|it| it.strong_count() > 0);
+        watchers
+    }
+
+    fn is_followed(&self) -> bool {
+        self.followed_at.lock().is_some_and(|at| at.elapsed() < FOLLOWED_FOR)
+    }
+
     pub(super) fn is_watched(&self) -> bool {
-        self.watchers.load(Relaxed) > 0
-            || self.followed_at.lock().is_some_and(|at| at.elapsed() < FOLLOWED_FOR)
+        !self.watchers().is_empty() || self.is_followed()
+    }
+
+    /// Drops the deltas that every spectator has had, but none from `kept` on.
+    pub(super) fn forget_passed(&self, kept: Option<u64>) {
+        let wanted = |it: &Weak<AtomicU64>| Some(it.upgrade()?.load(Relaxed));
+        let first = self.watchers().iter().filter_map(wanted).chain(kept).min();
+        first
+            .filter(|_| !self.is_followed())
+            .into_iter()
+            .for_each(|it| self.ring.forget_before(it));
     }
 
     pub(super) fn note_followed(&self) {

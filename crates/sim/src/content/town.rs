@@ -11,7 +11,7 @@ pub const FULL: u32 = 100 * POINT;
 /// The most needs that a world has.
 pub const MAX_NEEDS: usize = 32;
 /// The most townsfolk in one zone.
-pub const MAX_POPULATION: u32 = 200_000;
+pub const MAX_POPULATION: u32 = 1_000_000;
 
 /// What holds for all townsfolk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

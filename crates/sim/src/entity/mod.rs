@@ -32,6 +32,7 @@ use crate::content::{Amount, Objective, Portal, Stats};
 use crate::geometry::{Distance, Pos};
 use crate::ids::*;
 use crate::memory::IntentMemory;
+use crate::prefetch::{PREFETCHED, prefetch};
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -277,6 +278,37 @@ impl Fighter {
 }
 
 impl Detail {
+    /// Asks for up to [`PREFETCHED`] of these, and for what is most read of what they point to.
+    pub fn prefetch_all<'a>(all: impl Iterator<Item = &'a Arc<Self>>) {
+        let mut batch = [None; PREFETCHED];
+        for (place, detail) in batch.iter_mut().zip(all) {
+            prefetch(&**detail);
+            *place = Some(&**detail);
+        }
+        for detail in batch.iter().flatten() {
+            match detail {
+                Self::Player(it) => prefetch(&**it),
+                Self::Creature(it) => prefetch(&**it),
+                Self::Person(it) => prefetch(&**it),
+                _ => {}
+            }
+        }
+        for detail in batch.iter().flatten() {
+            match detail {
+                Self::Player(it) => prefetch(it.name.as_str()),
+                Self::Creature(it) => {
+                    prefetch(&*it.path);
+                    prefetch(&*it.attackers);
+                }
+                Self::Person(it) => {
+                    prefetch(&*it.path);
+                    prefetch(&*it.needs);
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub fn player(&self) -> Option<&Player> {
         if let Self::Player(player) = self { Some(player) } else { None }
     }

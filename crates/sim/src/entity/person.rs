@@ -70,12 +70,14 @@ impl Person {
 
     /// In lower case, with hyphens.
     pub fn guid_text((high, low): (u64, u64)) -> String {
-        let groups =
-            (high >> 32, high >> 16 & 0xffff, high & 0xffff, low >> 48, low & 0xffff_ffff_ffff);
-        format!(
-            "{:08x}-{:04x}-{:04x}-{:04x}-{:012x}",
-            groups.0, groups.1, groups.2, groups.3, groups.4
-        )
+        // The stream writes thousands on each tick, and `format!` would be most of that work.
+        let (number, mut text) = (u128::from(high) << 64 | u128::from(low), [b'-'; 36]);
+        let places = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+        for (place, byte) in places.into_iter().zip(number.to_be_bytes()) {
+            [text[place], text[place + 1]] =
+                [byte / 16, byte % 16].map(|it| b"0123456789abcdef"[usize::from(it)]);
+        }
+        str::from_utf8(&text).expect("digits are text").into()
     }
 
     pub fn business<'a>(&self, content: &'a Content, plan: &TownPlan) -> Option<&'a Business> {

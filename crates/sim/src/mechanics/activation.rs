@@ -4,6 +4,7 @@ use crate::content::{CreatureTemplate, Role};
 use crate::entity::Mind;
 use crate::geometry::{Area, Distance, Pos};
 use crate::ids::EntityId;
+use crate::prefetch::PREFETCHED;
 use crate::time::Period;
 use crate::world::World;
 
@@ -38,7 +39,10 @@ pub(crate) fn activate_ahead(world: &mut World, from: Pos, to: Pos) {
 
 fn activate_all(world: &mut World, mut near: Vec<EntityId>) {
     near.sort_unstable();
-    near.into_iter().for_each(|id| activate(world, id));
+    for batch in near.chunks(PREFETCHED) {
+        world.entities.prefetch_details(batch.iter().copied());
+        batch.iter().for_each(|&id| activate(world, id));
+    }
 }
 
 pub(crate) fn activate(world: &mut World, id: EntityId) {

@@ -15,6 +15,12 @@ const POSITION_SLACK: Distance = Distance::units(1);
 /// Clients stop by a move to where they stand, and that must not end a cast.
 const STOPPING_SLACK: Distance = Distance(50);
 
+/// How far beside a straight line a client's rounded steps may lie, and how much of an angle that
+/// may make.
+const SWAY: Distance = Distance(3);
+const MAX_SWAY_DEGREES: u16 = 12;
+const DEGREES_IN_RADIAN: u32 = 57;
+
 pub(crate) fn order(
     world: &mut World,
     actor: EntityId,
@@ -31,7 +37,7 @@ pub(crate) fn order(
     }
     match direction {
         Some(direction) => world.entities.face(actor, direction),
-        None => face(world, actor, target),
+        None => face_unless_ahead(world, actor, target),
     }
     head_for(world, actor, target);
     Ok(())
@@ -144,5 +150,16 @@ pub(crate) fn halt(world: &mut World, id: EntityId) {
 pub(crate) fn face(world: &mut World, id: EntityId, toward: Pos) {
     if let Some(direction) = world.position(id).ok().and_then(|at| at.direction_to(toward)) {
         world.entities.face(id, direction);
+    }
+}
+
+/// A near target says little of its direction, so facing it exactly would flicker with every step.
+fn face_unless_ahead(world: &mut World, id: EntityId, target: Pos) {
+    let Body { position, direction: old, .. } = body(world, id);
+    let Some(new) = position.direction_to(target) else { return };
+    let angle = old.abs_diff(new).min(360 - old.abs_diff(new));
+    let length = Distance(SWAY.0 * DEGREES_IN_RADIAN / u32::from(angle.max(1)));
+    if angle > MAX_SWAY_DEGREES || !position.is_within(length, target) {
+        world.entities.face(id, new);
     }
 }

@@ -104,31 +104,13 @@ pub(super) fn targets(
                 from.is_within(length + it.radius, it.centre)
                     && is_in_cone(from, toward, degrees, it)
             };
-            let around = Hitboxes::new(world, lag);
-            (
-                from,
-                enemies_among(
-                    world,
-                    caster,
-                    from,
-                    around.along((from, from), length).filter(is_inside),
-                )?,
-            )
+            (from, enemies_among(world, caster, ((from, from), length, lag), is_inside)?)
         }
         (Targeting::Line(width), Focus::Place(toward)) => {
             let (to, half) = (from.toward(toward, length), Distance(width.0 / 2));
             let is_on_it =
                 |it: &Hitbox| from.first_contact(to, it.centre, half + it.radius).is_some();
-            let around = Hitboxes::new(world, lag);
-            (
-                from,
-                enemies_among(
-                    world,
-                    caster,
-                    from,
-                    around.along((from, to), half).filter(is_on_it),
-                )?,
-            )
+            (from, enemies_among(world, caster, ((from, to), half, lag), is_on_it)?)
         }
         _ => return alone(caster),
     };
@@ -162,25 +144,22 @@ pub(super) fn enemies_in_circle(
     (centre, radius): (Pos, Distance),
     lag: Lag,
 ) -> Result<Vec<Hitbox>, Refusal> {
-    let around = Hitboxes::new(world, lag);
-    let near = around.along((centre, centre), radius);
-    enemies_among(
-        world,
-        caster,
-        centre,
-        near.filter(|it| centre.is_within(radius + it.radius, it.centre)),
-    )
+    let is_inside = |it: &Hitbox| centre.is_within(radius + it.radius, it.centre);
+    enemies_among(world, caster, ((centre, centre), radius, lag), is_inside)
 }
 
-/// Nothing passes through walls. What only a safe region keeps from monsters is refused.
+/// Of those near a line. Nothing passes through walls from its start. What only a safe region
+/// keeps from monsters is refused.
 fn enemies_among(
     world: &World,
     caster: EntityId,
-    origin: Pos,
-    touched: impl Iterator<Item = Hitbox>,
+    (line, reach, lag): ((Pos, Pos), Distance, Lag),
+    is_touched: impl Fn(&Hitbox) -> bool,
 ) -> Result<Vec<Hitbox>, Refusal> {
     let (mut found, mut spares_a_monster) = (Vec::new(), false);
-    for hitbox in touched.filter(|it| world.walls.is_clear(origin, it.centre)) {
+    let around = Hitboxes::new(world, lag);
+    let touched = around.along(line, reach).filter(is_touched);
+    for hitbox in touched.filter(|it| world.walls.is_clear(line.0, it.centre)) {
         match ensure_enemy(world, caster, hitbox.id) {
             Ok(()) => found.push(hitbox),
             Err(refusal) => {

@@ -8,6 +8,7 @@ use crate::grid::Grid;
 use crate::hook_table::Hook;
 use crate::ids::EntityId;
 use crate::outcome::Event;
+use crate::prefetch::PREFETCHED;
 use crate::refusal::Refusal;
 use crate::stride::{Footing, walk};
 use crate::value::Value;
@@ -18,7 +19,11 @@ pub(crate) fn walk_everyone(world: &mut World) {
     let may_be_stopped =
         [Hook::BeforeEnterRegion, Hook::BeforePortal].iter().any(|&it| world.scripts.is_heard(it));
     let (rate, mut trail) = (world.rate(), world.max_lag().map(|_| Trail::default()));
-    for id in world.entities.take_walkers() {
+    let walkers = world.entities.take_walkers();
+    for (index, &id) in walkers.iter().enumerate() {
+        if index % PREFETCHED == 0 {
+            world.entities.prefetch_bodies(&walkers[index..walkers.len().min(index + PREFETCHED)]);
+        }
         let Some(body) = world.entity(id).map(|entity| entity.body) else { continue };
         let Some(order) = body.order.filter(|_| body.walking) else { continue };
         let start = body.footing();

@@ -313,12 +313,13 @@ fn the_changes_of_a_tick_are_all_that_changed_and_walks_can_be_repeated() {
         let mut seen = BTreeMap::from_iter(frames[0].saved.entities.clone());
         for [frame, next] in frames.array_windows() {
             let before = seen.clone();
-            for Change { id, entity, detail_changed, .. } in &frame.outcome.changes {
-                let old = match entity {
-                    Some(entity) => seen.insert(*id, entity.clone()),
-                    None => seen.remove(id),
-                };
-                assert!(*detail_changed || old.unwrap().detail == seen[id].detail);
+            for Change { id, body, detail, .. } in &frame.outcome.changes {
+                let old = seen.remove(id).map(|it| it.detail);
+                seen.extend(
+                    body.map(|body| {
+                        (*id, Entity { body, detail: detail.clone().or(old).unwrap() })
+                    }),
+                );
             }
             assert_eq!(Vec::from_iter(seen.clone()), next.saved.entities, "seed {seed}");
             let walls = &next.content.maps["z"].walls;

@@ -51,6 +51,39 @@ fn one_move_walks_all_the_way_and_then_costs_nothing() {
 }
 
 #[test]
+fn rounded_steps_along_a_line_do_not_make_the_facing_flicker() {
+    // A step at ten ticks a second, and one at sixty.
+    for (hundredths, most_degrees_off) in [(50, 4), (8, 12)] {
+        for degrees in (1..360).step_by(23) {
+            let mut game = Game::new(&[]);
+            let ada = game.join();
+            let start = game.position(ada);
+            let mut facings = Vec::new();
+            for step in 1..=12 {
+                game.act(ada, go(start.ahead(degrees, Distance(hundredths * step)))).unwrap();
+                facings.push(game.world.entity(ada).unwrap().body.direction);
+            }
+            facings.dedup();
+            let off = facings[0].abs_diff(degrees);
+            assert!(
+                facings.len() == 1 && off.min(360 - off) <= most_degrees_off,
+                "{degrees}: {facings:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_far_target_is_faced_to_the_degree() {
+    let mut game = Game::new(&[]);
+    let ada = game.join();
+    for degrees in [10, 11, 12] {
+        game.act(ada, go(game.position(ada).ahead(degrees, Distance::units(9)))).unwrap();
+        assert_eq!(game.world.entity(ada).unwrap().body.direction, degrees);
+    }
+}
+
+#[test]
 fn a_new_move_replaces_the_order_and_may_set_the_direction() {
     let mut game = Game::new(&[]);
     let ada = game.join();

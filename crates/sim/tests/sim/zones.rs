@@ -23,7 +23,7 @@ fn two_zones_on_one_map_run_apart() {
         let wandering: Vec<_> = (0..300)
             .flat_map(|_| world.step(&[]).changes)
             .filter(|change| change.id != ada)
-            .map(|change| change.entity.unwrap().body.position)
+            .map(|change| change.body.unwrap().position)
             .collect();
         (sword, wandering)
     };

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use truetick_client::View;
 use truetick_node::Lease;
-use truetick_protocol::Confirmation;
+use truetick_protocol::{Confirmation, Hash};
 use truetick_sim::*;
 use truetick_store::{
     ContentStore, NodeId, ZoneNumber, ZoneRow, ZoneStore, all_histories, audit, replay,
@@ -49,7 +49,7 @@ pub(crate) struct History {
     ran: BTreeMap<(ZoneId, Tick, u64, u64), Ran>,
     books: Books,
     /// By actor, logical index and hash, since each zone has an index of its own.
-    answers: BTreeMap<(EntityId, u64, u64), Answer>,
+    answers: BTreeMap<(EntityId, u64, u64, u64), Answer>,
     /// Each intent with an id that has run, by actor and the hash of its id and content.
     intents: BTreeMap<(EntityId, u64), (ZoneId, Answer)>,
     /// Where each gift of the moderator's ran, by its quantity, which is never the same.
@@ -171,7 +171,8 @@ impl History {
                 continue;
             }
             let stamp = verdict.answer.stamp;
-            self.answers.insert((intent.actor, stamp.index, stamp.hash), verdict.answer);
+            self.answers
+                .insert((intent.actor, stamp.tick.0, stamp.index, stamp.hash), verdict.answer);
             let ran = (zone.clone(), verdict.answer);
             let first =
                 intent.receipt.and_then(|it| self.intents.insert((intent.actor, it.intent), ran));
@@ -311,11 +312,13 @@ impl History {
     }
 
     pub(crate) fn check_view(&self, viewer: EntityId, view: &View) -> Checked {
-        let (tick, hash) = (Tick(view.tick()), view.state_hash().0);
-        let key = |epoch| (ZoneId::from(view.zone_id()), tick, hash, epoch);
+        let tick = Tick(view.tick());
+        let key = |bound| (ZoneId::from(view.zone_id()), tick, bound, bound);
+        let is_shown = |hash: Hash| [hash, hash.short()].contains(&view.state_hash());
         let unknown =
             || Violation(Checker::ViewsAreRight, format!("nobody ran the shown tick {tick}"));
-        let (_, ran) = self.ran.range(key(0)..=key(u64::MAX)).next().ok_or_else(unknown)?;
+        let mut all = self.ran.range(key(0)..=key(u64::MAX));
+        let (_, ran) = all.find(|(key, _)| is_shown(Hash(key.2))).ok_or_else(unknown)?;
         ran.moment.check_view(viewer, view)
     }
 
@@ -325,13 +328,18 @@ impl History {
         confirmation: &Confirmation,
     ) -> Checked {
         let truth = confirmation.server_truth;
-        let told = (truth.tick_id, truth.canonical_intent_hash.0, confirmation.success);
-        let answer = self.answers.get(&(player, truth.logical_index, told.1));
-        let real = answer.map(|it| (it.stamp.tick.0, it.stamp.hash, it.refusal.is_none()));
+        let key = |bound| (player, truth.tick_id, bound, bound);
+        let told = (truth.logical_index, truth.canonical_intent_hash.0);
+        let answers: Vec<_> = self.answers.range(key(0)..=key(u64::MAX)).map(|it| it.1).collect();
+        // A lean client is told only the tick.
+        let is_told = |it: &&Answer| {
+            [(0, 0), (it.stamp.index, it.stamp.hash)].contains(&told)
+                && it.refusal.is_none() == confirmation.success
+        };
         check!(
             ConfirmedIsDurable,
-            real == Some(told),
-            "{player} got {confirmation:?} for {answer:?}"
+            answers.iter().any(is_told),
+            "{player} got {confirmation:?} for {answers:?}"
         );
         self.tally.note(match confirmation.reason.as_deref() {
             None => "intent: succeeded",

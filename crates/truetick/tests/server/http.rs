@@ -23,7 +23,7 @@ fn health_and_the_client_config_agree_with_the_socket() {
     let config = server.get("/client-config.json");
     assert_eq!(config.header("access-control-allow-origin"), Some("*"));
     let expected = json!({
-        "worldName": "Lea", "wsPath": "/ws", "protocolVersion": 1, "tickRate": 10,
+        "worldName": "Lea", "wsPath": "/ws", "protocolVersion": 1, "newestProtocolVersion": 2, "tickRate": 10,
         "codecs": ["json", "binary"], "syncModes": ["snapshot", "relay"],
         "contentHash": full["contentHash"], "startZone": "field",
         "logins": { "guests": true, "accounts": true, "jwt": false },

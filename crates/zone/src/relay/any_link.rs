@@ -39,7 +39,7 @@ impl<L: Link> Link for AnyLink<L> {
         either!(self, link => link.arrived_ms(now_ms))
     }
 
-    fn send(&mut self, batch: &Batch) {
+    fn send(&mut self, batch: Batch<'_>) {
         either!(self, link => link.send(batch))
     }
 

@@ -93,10 +93,12 @@ impl<L: Link> Gateway<L> {
         let mut handoffs = Vec::new();
         for (number, frames_read, item) in down.items {
             match item {
-                DownItem::Write(bytes, ends) => {
-                    let batch = Batch::from_parts(bytes, ends);
-                    if let Some((connection, batch)) = self.relayed.get_mut(&number).zip(batch) {
-                        connection.write(&batch, down.is_settled.then_some(frames_read));
+                DownItem::Write(bytes, lengths) => {
+                    if let Some(connection) = self.relayed.get_mut(&number) {
+                        connection.write(
+                            Batch::new(&bytes, &lengths),
+                            down.is_settled.then_some(frames_read),
+                        );
                     }
                 }
                 DownItem::Close(code, reason) => self.close(number, (code, &reason), now_ms),
@@ -157,7 +159,7 @@ impl<L: Link> Relayed<L> {
             send(UpItem::Frame(kept, now_ms.saturating_sub(arrived_ms)));
         }
         if has_output {
-            self.link.send(&Batch::default());
+            self.link.send(Batch::default());
         }
         let backlog = self.link.backlog_bytes();
         if std::mem::replace(&mut self.reported_backlog, backlog) != backlog {
@@ -166,7 +168,7 @@ impl<L: Link> Relayed<L> {
         Ok(())
     }
 
-    fn write(&mut self, batch: &Batch, frames_answered: Option<u64>) {
+    fn write(&mut self, batch: Batch<'_>, frames_answered: Option<u64>) {
         self.link.send(batch);
         if batch.messages().any(|(kind, _)| kind != Kind::Ping) {
             let session = &mut self.session;

@@ -50,10 +50,10 @@ impl Link for RemoteLink {
         now_ms.saturating_sub(self.buffers().waited_ms)
     }
 
-    fn send(&mut self, batch: &Batch) {
+    fn send(&mut self, batch: Batch<'_>) {
         if batch.messages().next().is_some() {
-            let (bytes, ends) = batch.to_parts();
-            self.buffers().unsent.push(DownItem::Write(bytes, ends));
+            let (bytes, lengths) = batch.to_parts();
+            self.buffers().unsent.push(DownItem::Write(bytes, lengths));
         }
     }
 

@@ -85,15 +85,16 @@ impl<L: Link> Zone<L> {
                 .filter(|(spot, _)| !spot.is_gone && spot.class != Class::Ground)
         };
         let mut counts = [0_usize; 3];
-        spots().for_each(|(spot, _)| counts[spot.group as usize] += 1);
+        spots().for_each(|(spot, _)| counts[spot.class.group() as usize] += 1);
         let mut markers = Vec::new();
         for group in [Group::Objects, Group::Npcs, Group::Players] {
             // By slot, so that the same ones are shown each time.
             let stride = counts[group as usize].div_ceil(MAX_MARKERS).max(1) as u32;
-            let sample = spots().filter(|(spot, slot)| spot.group == group && slot % stride == 0);
+            let sample =
+                spots().filter(|(spot, slot)| spot.class.group() == group && slot % stride == 0);
             markers.extend(sample.take(MAX_MARKERS).map(|(_, slot)| {
-                let shown = &self.published.replica(slot).shown;
-                Marker::new(shown.id().into(), shown.position(), shown.traits())
+                let shown = self.published.shown(slot);
+                Marker::new(shown.id().into(), shown.pose().position, shown.traits())
             }));
         }
         Census {
@@ -107,15 +108,15 @@ impl<L: Link> Zone<L> {
 
     fn connected_players(&self, now_ms: u64) -> Vec<ConnectedPlayer> {
         let connections = self.seats.iter().filter_map(|seat| seat.connection.as_ref());
-        let mut sessions: Vec<_> = connections.map(|it| &it.session).collect();
+        let mut sessions: Vec<_> = connections.map(|it| &*it.session).collect();
         sessions
             .sort_by_cached_key(|it| (Reverse(it.refusals.values().sum::<u64>()), it.login.player));
         let listed = sessions.into_iter().filter_map(|session| {
-            let shown = &self.published.replica(self.published.slot(session.login.player)?).shown;
+            let shown = self.published.shown(self.published.slot(session.login.player)?);
             Some(ConnectedPlayer {
                 player_id: shown.id().into(),
-                name: shown.name().into(),
-                position: shown.position(),
+                name: shown.traits().name.clone(),
+                position: shown.pose().position,
                 logged_in_ms: session.logged_in_ms,
                 is_muted: session.mute.as_ref().is_some_and(|mute| mute.lasts(now_ms)),
                 refusals: session.refusals.clone(),

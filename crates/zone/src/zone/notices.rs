@@ -54,7 +54,7 @@ impl<L: Link> Zone<L> {
             }
             Notice::Expel { player, fault } => {
                 let Some(connection) = self.connection(*player) else { return };
-                let codec = connection.viewer.format.codec;
+                let codec = connection.viewer.format.dialect.codec();
                 let reason = send_expulsion(&mut connection.link, codec, fault);
                 self.hear(
                     &Notice::Dismiss { player: *player, code: close::KICKED, reason },

@@ -2,11 +2,12 @@
 
 use crate::closing::ClosingLinks;
 use crate::dispatch::Dispatch;
+use crate::format::Format;
 use crate::history::RecentHistory;
 use crate::link::{Link, Threads};
 use crate::messages::Audience;
 use crate::notice::{CommandResult, PlayerEvent, Report};
-use crate::published::{Format, Published};
+use crate::published::Published;
 use crate::seat::{Presence, Seat, TickInputs};
 use crate::viewer::{Scratch, Traffic};
 use std::collections::VecDeque;
@@ -14,8 +15,8 @@ use std::sync::Arc;
 use truetick_protocol::{Event, Hash, ServerMessage};
 use truetick_sim::content::Content;
 use truetick_sim::{
-    ById, Character, EntityId, Input, Ledger, Message, Outcome, Saved, Tick, TickRate, Times,
-    World, ZoneId,
+    ById, Character, EntityId, Input, Ledger, Message, Outcome, PREFETCHED, Saved, Tick, TickRate,
+    Times, World, ZoneId, prefetch,
 };
 
 /// Fewer connections than this are not worth waking a thread for.
@@ -149,7 +150,12 @@ impl<L: Link> Zone<L> {
 
     /// Reads every link.
     pub fn receive(&mut self, now_ms: u64, threads: &impl Threads) {
-        each_seat(&mut self.seats, &mut self.scratch, threads, |seat, _| seat.receive(now_ms));
+        each_shard(&mut self.seats, &mut self.scratch, threads, |seats, _| {
+            for batch in seats.chunks_mut(PREFETCHED) {
+                Seat::prefetch_all(batch);
+                batch.iter_mut().for_each(|seat| seat.receive(now_ms));
+            }
+        });
         self.chat_operations = 0;
         for index in (0..self.seats.len()).rev() {
             // No script can judge the words of someone who is still on the way in.
@@ -181,10 +187,16 @@ impl<L: Link> Zone<L> {
         let (later, sooner) = self.seats.split_at_mut(first);
         // Whoever is on the way into an instance that has closed is routed anew when it ends.
         if !self.world.is_closed() {
-            sooner
-                .iter_mut()
-                .chain(later)
-                .for_each(|seat| seat.take_inputs(&self.world, &mut self.next));
+            for batch in sooner.chunks_mut(PREFETCHED).chain(later.chunks_mut(PREFETCHED)) {
+                for seat in &*batch {
+                    seat.queue.front().into_iter().for_each(prefetch);
+                    seat.connection.iter().for_each(|it| {
+                        prefetch(&it.delay);
+                        prefetch(&it.starts_at);
+                    });
+                }
+                batch.iter_mut().for_each(|seat| seat.take_inputs(&self.world, &mut self.next));
+            }
         }
         let diverted = self.diverted.drain(..).map(|(player, zone)| Input::Divert { player, zone });
         self.next.inputs.extend(diverted);
@@ -283,15 +295,20 @@ impl<L: Link> Zone<L> {
     fn send(&mut self, is_new_tick: bool, now_ms: u64, threads: &impl Threads) {
         let (published, history) = (&self.published, &self.history);
         // Neighbours see the same things, which are then still in the processor's cache.
-        let mut seats: Vec<_> = self
-            .seats
-            .iter_mut()
-            .map(|seat| (self.published.square_of(seat.player), seat))
-            .collect();
-        seats.sort_unstable_by_key(|(square, _)| *square);
-        each_seat(&mut seats, &mut self.scratch, threads, |(_, seat), scratch| {
-            if let Some(connection) = &mut seat.connection {
-                connection.send(published, history, is_new_tick, now_ms, scratch);
+        let connections = self.seats.iter_mut().filter_map(|seat| seat.connection.as_deref_mut());
+        let mut connections: Vec<_> = connections.map(|it| (it.viewer.square, it)).collect();
+        connections.sort_unstable_by_key(|(square, _)| *square);
+        each_shard(&mut connections, &mut self.scratch, threads, |connections, scratch| {
+            for batch in connections.chunks_mut(PREFETCHED) {
+                batch.iter().for_each(|(_, it)| prefetch(&**it));
+                batch.iter().for_each(|(_, it)| it.prefetch());
+                for (_, connection) in &mut *batch {
+                    connection.compose(published, history, is_new_tick, now_ms, scratch);
+                }
+                let Scratch { writes, traffic, .. } = scratch;
+                batch.iter_mut().zip(writes.batches()).for_each(|((_, to), it)| to.link.send(it));
+                traffic.bytes += writes.bytes() as u64;
+                writes.clear();
             }
         });
     }
@@ -310,16 +327,14 @@ impl<L: Link> Zone<L> {
     }
 }
 
-fn each_seat<S: Send>(
+fn each_shard<S: Send>(
     seats: &mut [S],
     scratch: &mut Vec<Scratch>,
     threads: &impl Threads,
-    work: impl Fn(&mut S, &mut Scratch) + Sync,
+    work: impl Fn(&mut [S], &mut Scratch) + Sync,
 ) {
     scratch.resize_with(threads.count(), Scratch::default);
     let per_shard = seats.len().div_ceil(threads.count()).max(MIN_SEATS_PER_SHARD);
     let mut shards: Vec<_> = seats.chunks_mut(per_shard).zip(scratch).collect();
-    threads.each(&mut shards, |(seats, scratch)| {
-        seats.iter_mut().for_each(|seat| work(seat, scratch))
-    });
+    threads.each(&mut shards, |(seats, scratch)| work(seats, scratch));
 }

@@ -51,7 +51,7 @@ impl<L: Link> Zone<L> {
         }
         let index = self.seat_for(player, now_ms);
         self.last_serial += 1;
-        let mut connection = Connection::new(link, session, self.last_serial, now_ms);
+        let mut connection = Box::new(Connection::new(link, session, self.last_serial, now_ms));
         if let Some(old) = &self.seats[index].connection {
             connection.replaces(old);
         }
@@ -61,7 +61,7 @@ impl<L: Link> Zone<L> {
     }
 
     pub(super) fn connection(&mut self, player: EntityId) -> Option<&mut Connection<L>> {
-        self.seats[*self.seat_of.get(player)?].connection.as_mut()
+        self.seats[*self.seat_of.get(player)?].connection.as_deref_mut()
     }
 
     /// The player's seat. The store is asked for a character that is not here.

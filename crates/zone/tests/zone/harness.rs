@@ -59,7 +59,11 @@ pub(crate) fn load(toml: &str) -> WorldPack {
 }
 
 pub(crate) fn options(codec: Codec, sync: SyncMode) -> Options {
-    Options { codec, sync, version: Some(1), client: "tab".into() }
+    Options { codec, sync, version: Some(2), verbosity: Verbosity::Full, client: "tab".into() }
+}
+
+pub(crate) fn lean(sync: SyncMode) -> Options {
+    Options { verbosity: Verbosity::Lean, ..options(Codec::Binary, sync) }
 }
 
 pub(crate) fn plain() -> Options {
@@ -133,7 +137,7 @@ impl Link for Pipe {
         now_ms.saturating_sub(30)
     }
 
-    fn send(&mut self, batch: &Batch) {
+    fn send(&mut self, batch: Batch<'_>) {
         self.wire().to_peer.extend(batch.messages().map(|(kind, bytes)| (kind, bytes.to_vec())));
     }
 

@@ -6,6 +6,7 @@ mod full_views;
 mod harness;
 mod history_limits;
 mod intents;
+mod lean;
 mod limits;
 mod news;
 mod placed;

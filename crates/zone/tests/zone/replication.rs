@@ -3,8 +3,9 @@
 use crate::harness::*;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use truetick_protocol::{Position, SnapshotPayload, SyncMode};
+use truetick_protocol::{Position, ServerMessage, SnapshotPayload, SyncMode};
 use truetick_sim::{Detail, Distance, EntityId, Hasher};
+use truetick_zone::Options;
 
 const PLAYERS: u64 = 8;
 const TICKS: u64 = 400;
@@ -119,12 +120,12 @@ fn assert_shows_the_world(rig: &Rig, peer: &Peer) {
     );
 }
 
-/// Three zones hear the same intents. In the first two each player has the opposite codec, and in
-/// the third it gives no version, and so gets the full snapshots that the others' views must equal.
+/// Five zones hear the same intents. In the first four each player has another dialect, and in the
+/// last it gives no version, and so gets the full snapshots that the others' views must equal.
 fn play(seed: u64, seen: &mut BTreeSet<String>) {
     let mut dice = Dice(seed);
     let view_limit = [7, 256][seed as usize % 2];
-    let mut rigs = [(); 3].map(|()| Rig::new(&wilds(20, 10, view_limit)));
+    let mut rigs = [(); 5].map(|()| Rig::new(&wilds(20, 10, view_limit)));
     let mut peers = [None; PLAYERS as usize];
     for tick in 0..TICKS {
         if tick == TICKS / 2 {
@@ -135,10 +136,12 @@ fn play(seed: u64, seen: &mut BTreeSet<String>) {
             match (*peer, dice.below(100)) {
                 (None, 0..15) | (Some(_), 0) => {
                     let sync = [SyncMode::Snapshot, SyncMode::Relay][dice.below(2) as usize];
-                    let first = dice.below(2) as usize;
-                    for (index, rig) in rigs.iter_mut().enumerate() {
-                        let mut options = options(CODECS[(first + index) % 2], sync);
-                        options.version = options.version.filter(|_| index < 2);
+                    let mut all = CODECS.map(|codec| options(codec, sync)).to_vec();
+                    all.push(Options { version: Some(1), ..all[1].clone() });
+                    // So that each zone has all three at once.
+                    all.rotate_left(dice.below(3) as usize);
+                    all.extend([lean(sync), Options { version: None, ..all[0].clone() }]);
+                    for (rig, options) in rigs.iter_mut().zip(all) {
                         *peer = Some(rig.connect(number, options));
                     }
                 }
@@ -155,8 +158,20 @@ fn play(seed: u64, seen: &mut BTreeSet<String>) {
         }
         rigs.iter_mut().for_each(Rig::tick);
         for &peer in peers.iter().flatten().filter(|&&peer| rigs[0][peer].view.is_synced()) {
-            let [one, other, refreshed] = rigs.each_ref().map(|rig| &rig[peer]);
-            assert_eq!(one.messages, other.messages, "the codecs differ");
+            let [one, second, third, lean, refreshed] = rigs.each_ref().map(|rig| &rig[peer]);
+            let told = |peer: &Peer| {
+                let is_told = |it: &&ServerMessage| !matches!(it, ServerMessage::Welcome { .. });
+                peer.messages.iter().filter(is_told).cloned().collect::<Vec<_>>()
+            };
+            assert_eq!([told(second), told(third)], [told(one), told(one)], "the dialects differ");
+            if lean.view.tick() == one.view.tick() {
+                assert!(lean.view.entities().eq(one.view.entities()));
+                assert_eq!(
+                    (lean.view.own(), lean.view.world()),
+                    (one.view.own(), one.view.world())
+                );
+                seen.insert("lean".into());
+            }
             assert_shows_the_world(&rigs[0], one);
             if let SnapshotPayload::Full(_) = refreshed.snapshots().next().unwrap().payload {
                 assert!(one.view.entities().eq(refreshed.view.entities()));
@@ -178,7 +193,7 @@ fn folded_deltas_equal_a_fresh_snapshot_in_every_codec_and_mode() {
         println!("seed {seed}");
         play(seed, &mut seen);
     }
-    let wanted = "comparison limit death respawn loot_drop level_up player_join player_leave";
+    let wanted = "comparison lean limit death respawn loot_drop level_up player_join player_leave";
     for what in wanted.split(' ') {
         assert!(seen.contains(what), "no run had any {what}");
     }
@@ -203,7 +218,7 @@ fn an_idle_world_still_sends_a_chained_delta_each_tick_and_a_view_hash_each_seco
 #[test]
 fn a_client_without_a_version_gets_a_full_snapshot_every_two_seconds() {
     let mut rig = Rig::new(VILLAGE);
-    let old = rig.enter(1, truetick_zone::Options { version: None, ..plain() });
+    let old = rig.enter(1, Options { version: None, ..plain() });
     rig.ticks(60);
     let ticks: Vec<_> = rig[old].all("full").iter().map(|it| it["tickId"].clone()).collect();
     assert_eq!(ticks, [3, 23, 43, 63]);

@@ -24,7 +24,7 @@ fn the_welcome_comes_first_even_for_a_client_that_speaks_first() {
     assert_eq!(rig[ada].outline(), ["welcome", "full", "chat", "pong", "error"]);
     let expected = json!({
         "playerId": "player-7", "name": "Hero 7", "sessionToken": "token-7", "zoneId": "field",
-        "tickRate": 10, "protocolVersion": 1, "moveSpeed": 5.0, "viewRadius": 32.0, "viewLimit": 256,
+        "tickRate": 10, "protocolVersion": 2, "moveSpeed": 5.0, "viewRadius": 32.0, "viewLimit": 256,
     });
     assert_eq!(rig[ada].all("welcome")[0]["payload"], expected);
 }

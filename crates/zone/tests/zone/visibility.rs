@@ -95,15 +95,17 @@ fn a_binary_snapshot_of_a_great_crowd_comes_in_small_parts() {
         r#"
         [zones.field]
         generate = { width = 20, height = 20 }
-        spawns = [{ creature = "onlooker", count = 3000 }]
+        spawns = [{ creature = "onlooker", count = 7000 }]
         [creatures.onlooker]
         role = "dummy"
         [limits]
-        view_limit = 5000"#,
+        view_limit = 8000"#,
     );
-    let ada = rig.enter(1, options(truetick_protocol::Codec::Binary, SyncMode::Snapshot));
-    assert_eq!(rig[ada].view.entities().len(), 3001);
-    let sizes: Vec<_> = rig[ada].frames.iter().map(Vec::len).collect();
-    assert!(sizes.iter().sum::<usize>() > 64 << 10, "{sizes:?}");
-    assert!(sizes.iter().all(|&size| size <= 16 << 10), "{sizes:?}");
+    for version in [Some(1), Some(2)] {
+        let ada = rig.enter(1, truetick_zone::Options { version, ..lean(SyncMode::Snapshot) });
+        assert_eq!(rig[ada].view.entities().len(), 7001);
+        let sizes: Vec<_> = rig[ada].frames.iter().map(Vec::len).collect();
+        assert!(sizes.iter().sum::<usize>() > 64 << 10, "{sizes:?}");
+        assert!(sizes.iter().all(|&size| size <= 16 << 10), "{sizes:?}");
+    }
 }

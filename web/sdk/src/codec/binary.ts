@@ -1,44 +1,56 @@
 /** Turns binary frames into the same values that JSON would have carried, and back. */
 import type {
   ClientMessage,
-  Confirmation,
   DeltaPayload,
   Entity,
   FullPayload,
-  GameEvent,
   Own,
-  RelayedAction,
   ServerMessage,
-  ServerTruth,
   Snapshot,
 } from "../protocol.js";
-import { toHundredths, toUnits } from "../walk.js";
+import { toHundredths } from "../walk.js";
 import { joinBytes, malformed, Reader, Writer } from "./bytes.js";
 import { type Codec, jsonCodec } from "./codec.js";
-import { EntityList } from "./entity-list.js";
+import { ListV1 } from "./list-v1.js";
+import { ListV2 } from "./list-v2.js";
+import { readConfirmations, readEvent } from "./records.js";
 
 const MAX_PACKET_BYTES = 64 << 20;
 const LAST_PART = 0;
 const CLIENT = { json: 1, move: 2 };
 const MOVE_FLAG = { id: 1, direction: 2, from: 4, zone: 8 };
-const RECORD = { json: 1, snapshot: 2, action: 3, damage: 4, launch: 5, landing: 6 };
-const SNAPSHOT_FLAG = { full: 1, viewHash: 2 };
-const SECTION = { entities: 1, confirmations: 2, self: 3, world: 4, positions: 5, tickRate: 6 };
-const CONFIRMATION_FLAG = { refused: 1, cooldown: 2, earlierTick: 4 };
-const ACTION_TARGET = 1;
-const ACTION_TEXTS: Record<number, "targetId" | "skillId" | "interactionType" | "subAction"> = {
-  2: "targetId",
-  3: "skillId",
-  4: "interactionType",
-  5: "subAction",
+const RECORD = { json: 1, snapshotV1: 2 };
+const TICK_FLAG = {
+  full: 1,
+  viewHash: 2,
+  wholeHashes: 4,
+  moves: 8,
+  details: 16,
+  confirmations: 32,
+  sections: 64,
+  tick: 128,
+};
+const SECTION = {
+  entitiesV1: 1,
+  confirmationsV1: 2,
+  self: 3,
+  world: 4,
+  positionsV1: 5,
+  tickRate: 6,
+  positions: 7,
 };
 
+/** A snapshot that is being read. */
+type Draft = Omit<Snapshot, "payload"> & { payload: DeltaPayload };
+
+/** Reads every version. */
 export class BinaryCodec implements Codec {
   private parts: Uint8Array[] = [];
   private packetBytes = 0;
   private tick = 0;
   private hash = "";
-  private entities = new EntityList();
+  private listV1 = new ListV1();
+  private listV2 = new ListV2();
 
   encode(message: ClientMessage): Uint8Array<ArrayBuffer> {
     if (message.type !== "intent" || message.payload.action !== "move") {
@@ -70,74 +82,85 @@ export class BinaryCodec implements Codec {
     if (frame.length === 0) malformed("it is empty");
     this.packetBytes += frame.length;
     if (this.packetBytes > MAX_PACKET_BYTES) malformed("the packet is too large");
-    this.parts.push(frame.subarray(1));
-    if (frame[0] !== LAST_PART) return [];
+    const isWhole = (frame[0] ?? 0) >= TICK_FLAG.tick;
+    this.parts.push(isWhole ? frame : frame.subarray(1));
+    if (!isWhole && frame[0] !== LAST_PART) return [];
 
     const packet = new Reader(joinBytes(this.parts));
     this.parts = [];
     this.packetBytes = 0;
     const messages: ServerMessage[] = [];
     while (packet.hasMore) {
-      const message = this.readRecord(packet.byte(), packet.block());
+      const message = this.readRecord(packet.byte(), packet);
       if (message) messages.push(message);
     }
     return messages;
   }
 
-  private readRecord(kind: number, body: Reader): ServerMessage | undefined {
-    switch (kind) {
-      case RECORD.json:
-        return body.json();
-      case RECORD.snapshot:
-        return { type: "snapshot", ...this.readSnapshot(body) };
-      case RECORD.action:
-        return { type: "event", tickId: this.tick, payload: readAction(body, this.tick) };
-      case RECORD.damage:
-        return { type: "event", tickId: this.tick, payload: readDamage(body) };
-      case RECORD.launch:
-        return { type: "event", tickId: this.tick, payload: readLaunch(body) };
-      case RECORD.landing:
-        return { type: "event", tickId: this.tick, payload: readLanding(body) };
-      default:
-        return undefined;
+  private readRecord(kind: number, packet: Reader): ServerMessage | undefined {
+    if (kind >= TICK_FLAG.tick) return this.readSnapshot(kind, packet);
+    const body = packet.block();
+    if (kind === RECORD.json) return body.json();
+    if (kind === RECORD.snapshotV1) {
+      return this.complete(this.readHead(body.byte() | TICK_FLAG.wholeHashes, body), body);
     }
+    const payload = readEvent(kind, body, this.tick);
+    return payload && { type: "event", tickId: this.tick, payload };
   }
 
-  private readSnapshot(body: Reader): Snapshot {
-    const flags = body.byte();
-    const stateHash = body.hash();
-    const extras: Pick<Snapshot, "contentHash" | "zoneId" | "viewHash" | "tickRate"> = {};
-    if (flags & SNAPSHOT_FLAG.full) {
-      this.tick = body.varint();
-      this.hash = body.hash();
-      extras.contentHash = body.hash();
-      extras.zoneId = body.text();
-      this.entities = new EntityList();
+  private readSnapshot(flags: number, from: Reader): ServerMessage {
+    const draft = this.readHead(flags, from);
+    const block = (flag: number) => (flags & flag ? from.block() : new Reader(new Uint8Array()));
+    this.listV2.read(block(TICK_FLAG.moves).bits(), block(TICK_FLAG.details), draft.payload.delta);
+    if (flags & TICK_FLAG.confirmations) {
+      draft.payload.confirmations = readConfirmations(from.block(), this.tick);
     }
-    if (flags & SNAPSHOT_FLAG.viewHash) extras.viewHash = body.hash();
+    return this.complete(draft, block(TICK_FLAG.sections));
+  }
+
+  private readHead(flags: number, from: Reader): Draft {
+    const hashBytes = flags & TICK_FLAG.wholeHashes ? 8 : 4;
+    const stateHash = from.hash(hashBytes);
+    const extras: Pick<Snapshot, "contentHash" | "zoneId" | "viewHash"> = {};
+    if (flags & TICK_FLAG.full) {
+      this.tick = from.varint();
+      this.hash = from.hash(hashBytes);
+      extras.contentHash = from.hash();
+      extras.zoneId = from.text();
+      this.listV1 = new ListV1();
+      this.listV2 = new ListV2();
+    }
+    if (flags & TICK_FLAG.viewHash) extras.viewHash = from.hash();
     const previous = { previousTickId: this.tick, previousStateHash: this.hash };
     this.tick += 1;
     this.hash = stateHash;
-
-    const changes: DeltaPayload = { delta: {}, ...previous };
-    while (body.hasMore) {
-      const [tag, block] = [body.byte(), body.block()];
-      if (tag === SECTION.tickRate) extras.tickRate = block.varint();
-      else this.readSection(tag, block, changes);
-    }
-    const payload = flags & SNAPSHOT_FLAG.full ? asFull(changes) : changes;
-    return { tickId: this.tick, stateHash, ...previous, ...extras, payload };
+    return {
+      tickId: this.tick,
+      stateHash,
+      ...previous,
+      ...extras,
+      payload: { delta: {}, ...previous },
+    };
   }
 
-  private readSection(tag: number, block: Reader, changes: DeltaPayload): void {
-    if (tag === SECTION.entities) this.entities.readOperations(block, changes.delta);
-    else if (tag === SECTION.self) changes.delta.self = block.json();
-    else if (tag === SECTION.world) changes.delta.world = block.json();
-    else if (tag === SECTION.positions) changes.positions = this.entities.readPositions(block);
-    else if (tag === SECTION.confirmations) {
-      changes.confirmations = [];
-      while (block.hasMore) changes.confirmations.push(readConfirmation(block.block(), this.tick));
+  private complete(draft: Draft, sections: Reader): ServerMessage {
+    const { payload } = draft;
+    while (sections.hasMore) {
+      const [tag, block] = [sections.byte(), sections.block()];
+      if (tag === SECTION.self) payload.delta.self = block.json();
+      else if (tag === SECTION.world) payload.delta.world = block.json();
+      else if (tag === SECTION.tickRate) draft.tickRate = block.varint();
+      else if (tag === SECTION.positions) payload.positions = this.listV2.readPositions(block);
+      else if (tag === SECTION.positionsV1) payload.positions = this.listV1.readPositions(block);
+      else if (tag === SECTION.entitiesV1) this.listV1.readOperations(block, payload.delta);
+      else if (tag === SECTION.confirmationsV1)
+        payload.confirmations = readConfirmations(block, this.tick);
     }
+    return {
+      type: "snapshot",
+      ...draft,
+      payload: draft.zoneId === undefined ? payload : asFull(payload),
+    };
   }
 }
 
@@ -152,64 +175,4 @@ function asFull({ delta, confirmations = [] }: DeltaPayload): FullPayload {
     self: delta.self as Own,
     confirmations,
   };
-}
-
-function readTruth(block: Reader, tickId: number): ServerTruth {
-  return {
-    tickId,
-    logicalIndex: block.varint(),
-    receivedOrder: block.varint(),
-    canonicalIntentHash: block.hash(),
-  };
-}
-
-function readConfirmation(block: Reader, tick: number): Confirmation {
-  const flags = block.byte();
-  const confirmation: Confirmation = {
-    clientIntentId: block.text(),
-    serverTruth: readTruth(block, flags & CONFIRMATION_FLAG.earlierTick ? block.varint() : tick),
-    success: !(flags & CONFIRMATION_FLAG.refused),
-  };
-  if (flags & CONFIRMATION_FLAG.refused) confirmation.reason = block.text();
-  if (flags & CONFIRMATION_FLAG.cooldown) confirmation.cooldownRemainingTicks = block.varint();
-  return confirmation;
-}
-
-function readAction(body: Reader, tick: number): GameEvent {
-  const data: RelayedAction = {
-    characterId: body.text(),
-    action: body.text(),
-    position: toUnits(body.point()),
-    serverTruth: readTruth(body, tick),
-  };
-  while (body.hasMore) {
-    const [number, value] = body.field();
-    const name = ACTION_TEXTS[number];
-    if (name && typeof value === "string") data[name] = value;
-    if (number === ACTION_TARGET && value instanceof Reader) data.target = toUnits(value.point());
-  }
-  return { eventType: "action", data };
-}
-
-function readDamage(body: Reader): GameEvent {
-  const data = {
-    sourceId: body.text(),
-    targetId: body.text(),
-    damage: body.varint(),
-    isCrit: body.byte() !== 0,
-    damageType: body.text(),
-  };
-  return { eventType: "damage", data };
-}
-
-function readLaunch(body: Reader): GameEvent {
-  const ids = { projectileId: body.text(), sourceId: body.text(), skillId: body.text() };
-  const data = { ...ids, from: toUnits(body.point()), to: toUnits(body.point()) };
-  return { eventType: "projectile_launched", data };
-}
-
-function readLanding(body: Reader): GameEvent {
-  const data = { projectileId: body.text(), position: toUnits(body.point()) };
-  const targetId = body.text();
-  return { eventType: "projectile_ended", data: targetId ? { ...data, targetId } : data };
 }

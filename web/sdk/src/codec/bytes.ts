@@ -14,6 +14,8 @@ export function malformed(cause: string): never {
   throw new Error(`bad binary message: ${cause}`);
 }
 
+export const sum = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
+
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
@@ -22,6 +24,30 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>
     offset += part.length;
   }
   return whole;
+}
+
+/** Null when the field is deleted. */
+export type FieldValue = null | number | string | Reader;
+
+/** From the lowest bit up. Past its end, it reads zeros. */
+export class BitReader {
+  private offset = 0;
+
+  constructor(private readonly bytes: Uint8Array) {}
+
+  unsigned(width: number): number {
+    let value = 0;
+    for (let place = 0; place < width; place++, this.offset++) {
+      value |= (((this.bytes[this.offset >> 3] ?? 0) >> (this.offset & 7)) & 1) << place;
+    }
+    return value;
+  }
+
+  /** Two numbers in two's complement. */
+  point(width: number): Point {
+    const signed = () => (this.unsigned(width) << (32 - width)) >> (32 - width);
+    return { x: signed(), y: signed() };
+  }
 }
 
 export class Reader {
@@ -63,9 +89,10 @@ export class Reader {
     return { x: this.signed(), y: this.signed() };
   }
 
-  hash(): string {
-    const digits = Array.from(this.take(8), (byte) => byte.toString(16).padStart(2, "0"));
-    return `0x${digits.reverse().join("")}`;
+  /** Its lowest so many bytes. */
+  hash(bytes = 8): string {
+    const digits = Array.from(this.take(bytes), (byte) => byte.toString(16).padStart(2, "0"));
+    return `0x${digits.reverse().join("").padStart(16, "0")}`;
   }
 
   utf8(count: number): string {
@@ -95,8 +122,12 @@ export class Reader {
     return JSON.parse(this.utf8(this.bytes.length - this.offset));
   }
 
-  /** A numbered field. Its value is null when the field is deleted. */
-  field(): [number, null | number | string | Reader] {
+  bits(): BitReader {
+    return new BitReader(this.bytes);
+  }
+
+  /** A numbered field. */
+  field(): [number, FieldValue] {
     const header = this.varint();
     const number = Math.floor(header / 4);
     switch (header % 4) {

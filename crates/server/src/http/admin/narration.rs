@@ -140,7 +140,7 @@ impl Narrator<'_> {
             .changes
             .iter()
             .find(|it| it.id == self.player && it.teleported && !is_explained);
-        let landed = jump.and_then(|it| it.entity.as_ref()).map(|it| place(it.body.position));
+        let landed = jump.and_then(|it| it.body).map(|it| place(it.position));
         told.extend(landed.map(|at| ("teleport", format!("Teleported to {at}"))));
         told.extend(
             ledger.transfers.iter().filter_map(|it| Some(("transfer", self.transfer(it)?))),

@@ -121,7 +121,7 @@ impl Recording {
             outcome
                 .changes
                 .iter()
-                .for_each(|it| self.note(world, it.id, it.entity.as_ref(), &mut frame));
+                .for_each(|it| self.note(world, it.id, world.entity(it.id), &mut frame));
         } else {
             self.note_everything(world, &mut frame);
         }

@@ -89,6 +89,7 @@ async function claimRemembered(): Promise<{ login?: Login; release?: () => void 
 
 function enter(login: Login | undefined): Promise<Game> {
   return connect(location.origin, {
+    verbosity: "lean",
     token: login?.token,
     // Without a choice, a JWT's own claim names its player.
     name: query.get("name") || (login ? undefined : randomName()),

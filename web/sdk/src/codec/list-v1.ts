@@ -1,7 +1,8 @@
-/** The binary codec refers to entities by their place in a list that both ends keep. */
+/** What happened to the entities in view, in version 1, which older servers speak. */
 import type { Delta, EntityPatch } from "../protocol.js";
 import { type Point, toUnits, UNIT } from "../walk.js";
-import { malformed, Reader } from "./bytes.js";
+import { malformed, type Reader, sum } from "./bytes.js";
+import { addPatch, groupOf, readFields } from "./fields.js";
 
 const SKIP = 121;
 const LEAVE = 122;
@@ -13,52 +14,13 @@ const STEP = 128;
 const NUDGE_REACH = 5;
 const STEP_REACH = 90;
 
-const ORDER_FIELD = 2;
-const FRACTION_FIELD = 29;
-const PLAIN_FIELDS: Record<number, keyof EntityPatch> = {
-  1: "direction",
-  3: "kind",
-  4: "name",
-  5: "templateId",
-  6: "state",
-  7: "health",
-  8: "maxHealth",
-  9: "mana",
-  10: "maxMana",
-  11: "level",
-  12: "remaining",
-  17: "guid",
-  18: "status",
-  20: "destination",
-  21: "width",
-  22: "height",
-  27: "team",
-};
-const JSON_FIELDS: Record<number, keyof EntityPatch> = {
-  13: "equipment",
-  14: "effects",
-  15: "items",
-  16: "interactions",
-  19: "fields",
-  23: "stacks",
-  24: "tiles",
-  25: "blocked",
-  26: "opened",
-  28: "casting",
-};
-
 interface Known {
   id: string;
   at: Point;
   lastStep: Point;
 }
 
-function groupOf(id: string): "players" | "npcs" | "objects" {
-  if (id.startsWith("player-")) return "players";
-  return id.startsWith("npc-") ? "npcs" : "objects";
-}
-
-export class EntityList {
+export class ListV1 {
   private visible: Known[] = [];
 
   readOperations(operations: Reader, delta: Delta): void {
@@ -69,10 +31,7 @@ export class EntityList {
     let patch: EntityPatch = {};
     const next = () => waiting[index++] ?? malformed("an entity past the end of the list");
     const finish = ({ id }: Known) => {
-      if (Object.keys(patch).length === 0) return;
-      const group = delta[groupOf(id)] ?? {};
-      group[id] = patch;
-      delta[groupOf(id)] = group;
+      addPatch(delta, id, patch);
       patch = {};
     };
 
@@ -124,8 +83,6 @@ function unpack(value: number, reach: number): Point {
   return { x: (value % side) - reach, y: Math.floor(value / side) - reach };
 }
 
-const sum = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
-
 function advance(known: Known, code: number, operations: Reader): void {
   if (code === JUMP) {
     known.at = operations.point();
@@ -136,22 +93,4 @@ function advance(known: Known, code: number, operations: Reader): void {
     known.lastStep = unpack((code - STEP) * 256 + operations.byte(), STEP_REACH);
   else malformed("unknown entity operation");
   known.at = sum(known.at, known.lastStep);
-}
-
-function readFields(block: Reader, patch: Record<string, unknown>): void {
-  while (block.hasMore) {
-    const [number, value] = block.field();
-    const plain = PLAIN_FIELDS[number];
-    const json = JSON_FIELDS[number];
-    if (plain) patch[plain] = value;
-    else if (json) patch[json] = typeof value === "string" ? JSON.parse(value) : null;
-    else if (number === ORDER_FIELD) {
-      patch.order =
-        value instanceof Reader
-          ? { target: toUnits(value.point()), speed: value.signed() / UNIT }
-          : null;
-    } else if (number === FRACTION_FIELD && value instanceof Reader) {
-      patch.fraction = [value.varint(), value.varint()];
-    }
-  }
 }

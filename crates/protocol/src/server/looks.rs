@@ -1,0 +1,78 @@
+//! What entities of one sort have in common. In version 2 a client is told that once.
+
+use crate::binary::numbers::MAX_LOOKS;
+use crate::encoding::Put;
+use crate::entity::Traits;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Look {
+    pub(super) number: u8,
+    pub(super) traits: Traits,
+    /// A block of fields.
+    pub(super) bytes: Vec<u8>,
+}
+
+/// One zone's. The first has nothing, and serves for all that come too late for a number.
+pub struct Looks(Vec<Arc<Look>>);
+
+/// Those that a client has been told of since its last full snapshot.
+#[derive(Default)]
+pub struct KnownLooks(u128);
+
+impl Look {
+    fn new(number: usize, traits: Traits) -> Arc<Self> {
+        let mut bytes = Vec::new();
+        bytes.block(|out| traits.changes_since(&Traits::default()).write(out));
+        Arc::new(Self { number: number as u8, traits, bytes })
+    }
+}
+
+impl Default for Looks {
+    fn default() -> Self {
+        Self(vec![Look::new(0, Traits::default())])
+    }
+}
+
+impl Looks {
+    pub fn of(&mut self, traits: &Traits) -> Arc<Look> {
+        let is_alike = |it: &&Arc<Look>| {
+            it.traits.template_id == traits.template_id && it.traits.kind == traits.kind
+        };
+        let found = match self.0.iter().find(is_alike) {
+            Some(known) => known,
+            None if self.0.len() == MAX_LOOKS => &self.0[0],
+            None => self.0.push_mut(Look::new(self.0.len(), impersonal(traits))),
+        };
+        found.clone()
+    }
+}
+
+/// Viewers get a look who never saw the entity that it was taken from.
+fn impersonal(traits: &Traits) -> Traits {
+    let is_named_by_template = traits.template_id.is_some() && traits.guid.is_none();
+    Traits {
+        kind: traits.kind.clone(),
+        name: if is_named_by_template { traits.name.clone() } else { String::new() },
+        template_id: traits.template_id.clone(),
+        state: traits.health.map(|_| "idle".into()),
+        health: traits.max_health,
+        max_health: traits.max_health,
+        mana: traits.max_mana,
+        max_mana: traits.max_mana,
+        level: traits.level,
+        equipment: traits.equipment.as_ref().map(|_| BTreeMap::new()),
+        interactions: traits.interactions.clone(),
+        ..Traits::default()
+    }
+}
+
+impl KnownLooks {
+    /// Returns whether it is new.
+    pub(super) fn learn(&mut self, look: &Look) -> bool {
+        let before = self.0;
+        self.0 |= 1 << look.number;
+        self.0 != before
+    }
+}
