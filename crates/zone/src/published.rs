@@ -3,6 +3,7 @@
 //! Viewers read nothing else, and only committed ticks are applied here: that is how nothing
 //! uncommitted leaves the server.
 
+use crate::activity::Activity;
 use crate::broadcasts::{Broadcasts, Mention};
 use crate::format::{EncodedChanges, FORMATS, Format};
 use crate::grid::{Grid, Slot};
@@ -106,6 +107,7 @@ pub(crate) struct Published {
     has_other_rates: bool,
     pub spots: Vec<Spot>,
     pub broadcasts: Broadcasts,
+    pub activity: Activity,
     /// Players and creatures.
     pub walkers: Grid<Pos>,
     pub fixtures: Objects,
@@ -138,6 +140,7 @@ impl Published {
             walkers: Grid::new(content.limits.view_radius, &map),
             placed: Grid::new(placed_radius(&content), &map),
             has_placed_changed: false,
+            activity: Activity::new(&content, &map),
             looks_back: content.rules.max_lag_ms > 0
                 && content.skills.values().any(|it| it.looks_back(map.tick_rate)),
             has_other_rates: content.maps.values().any(|it| it.tick_rate != TickRate::Ten),
@@ -193,6 +196,7 @@ impl Published {
         self.free.append(&mut self.gone);
         self.encoded.iter_mut().for_each(EncodedChanges::begin_tick);
         self.broadcasts.begin_tick();
+        self.activity.clear();
         (self.formats, self.has_placed_changed) = (formats, false);
     }
 
@@ -281,6 +285,7 @@ impl Published {
     }
 
     fn add_to_grid(&mut self, id: EntityId, slot: Slot, at: Pos) {
+        self.activity.note(at);
         self.has_placed_changed |= Class::of(id).is_placed();
         match Class::of(id) {
             Class::Player | Class::Creature => self.walkers.insert(slot, at, at),
@@ -291,6 +296,7 @@ impl Published {
     }
 
     fn remove_from_grid(&mut self, id: EntityId, slot: Slot, at: Pos) {
+        self.activity.note(at);
         self.has_placed_changed |= Class::of(id).is_placed();
         match Class::of(id) {
             Class::Player | Class::Creature => self.walkers.remove(slot, at),
@@ -318,6 +324,7 @@ impl Published {
             return;
         }
         if matches!(Class::of(change.id), Class::Player | Class::Creature) {
+            self.activity.note(to);
             self.walkers.relocate(slot, from, to);
         } else {
             self.remove_from_grid(change.id, slot, from);
@@ -336,6 +343,8 @@ impl Published {
         let (update, spot) =
             (shown.update(pose, traits, has_jumped), &mut self.spots[slot as usize]);
         spot.is_active = update.is_visible;
+        // Where it was: the spot moves after this.
+        self.activity.note(spot.position);
         for &format in &self.formats {
             let has_changed = self.encoded[format.index()].add(format, slot, shown, &update);
             spot.changed_in |= format.bit() * u8::from(has_changed);
@@ -367,7 +376,9 @@ impl Published {
         self.broadcasts.add(audience, message, &self.formats);
         for id in audience.subjects() {
             let Some(slot) = self.slot(id) else { continue };
-            self.broadcasts.mention(&mut self.spots[slot as usize].mention);
+            let spot = &mut self.spots[slot as usize];
+            self.broadcasts.mention(&mut spot.mention);
+            self.activity.note(spot.position);
             self.touched.push(slot);
         }
     }

@@ -8,7 +8,7 @@ use crate::published::{Published, Spot, chunk};
 use crate::writes::Writes;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_protocol::server::{
-    self, Dialect, Envelope, JsonWriter, KnownLooks, SnapshotWriter, V1Writer, V2Writer,
+    self, Dialect, Envelope, Introduced, JsonWriter, SnapshotWriter, V1Writer, V2Writer,
 };
 use truetick_protocol::{Confirmation, Group, Hash, Surroundings, SyncMode};
 use truetick_sim::{EntityId, prefetch};
@@ -18,7 +18,7 @@ const REFRESH_SECONDS: u64 = 2;
 const RECONCILE_ACTIONS: usize = 50;
 /// A client that repeats the walking rule drifts only until it has the map. So a lean one gets
 /// positions ever more seldom after a full snapshot.
-const MAX_LEAN_REFRESH_SECONDS: u64 = 16;
+const MAX_LEAN_REFRESH_SECONDS: u64 = 32;
 
 /// What was sent since these were last taken.
 #[derive(Debug, Default)]
@@ -102,7 +102,11 @@ pub(crate) struct Viewer {
     /// Where it last stood.
     pub square: usize,
     visible: Vec<Slot>,
-    looks: KnownLooks,
+    /// Nothing in its list changed in the last tick.
+    is_still: bool,
+    /// Clients count those down by the tick.
+    has_cooldowns: bool,
+    introduced: Introduced,
     last_look: LastLook,
     world: Surroundings,
     sky_version: u32,
@@ -123,7 +127,9 @@ impl Viewer {
             blocked: BTreeSet::new(),
             square: 0,
             visible: Vec::new(),
-            looks: KnownLooks::default(),
+            is_still: false,
+            has_cooldowns: false,
+            introduced: Introduced::default(),
             last_look: None,
             world: Surroundings::default(),
             sky_version: 0,
@@ -134,7 +140,9 @@ impl Viewer {
     }
 
     pub(crate) fn prefetch(&self) {
-        prefetch(&*self.visible);
+        if !self.is_still {
+            prefetch(&*self.visible);
+        }
     }
 
     /// It must be called on every tick, or else `wants_full` set. Returns whether nothing happened
@@ -182,10 +190,18 @@ impl Viewer {
             self.last_look = None;
         }
         if is_full {
-            (self.looks, self.filled_at) = (KnownLooks::default(), tick);
+            (self.introduced, self.filled_at) = (Introduced::default(), tick);
         }
         writer.begin(is_full);
-        let is_still = self.splice_entities(writer, published, me, is_full, lists);
+        lists.broadcasts.clone_from(&published.broadcasts.for_everyone);
+        let mut is_limited = self.world.view_limited;
+        if is_full
+            || !self.is_still
+            || published.activity.is_in_reach(published.spots[me as usize].position)
+        {
+            self.is_still = self.splice_entities(writer, published, me, is_full, lists);
+            is_limited = lists.interest.is_limited;
+        }
         self.choose_broadcasts(published, &mut lists.broadcasts);
 
         let is_relay = self.format.sync == SyncMode::Relay;
@@ -201,7 +217,7 @@ impl Viewer {
             (self.placed_at, self.actions_since_placed) = (tick, 0);
         }
 
-        let has_new_world = self.look_around(published, me, lists.interest.is_limited, is_full);
+        let has_new_world = self.look_around(published, me, is_limited, is_full);
         let has_hash = is_full || reconciles || tick.is_multiple_of(second);
         let whole_own = has_hash.then(|| published.private(me)).flatten().map(|it| &it.own);
         let view_hash = whole_own.map(|own| {
@@ -220,7 +236,12 @@ impl Viewer {
         let envelope =
             Envelope { dialect, head: &published.head, view_hash, world, own, confirmations };
         writes.push(dialect, |out| writer.finish(&envelope, out));
-        is_still && world.is_none() && own.is_none() && confirmations.is_empty()
+        if own.is_some() {
+            self.has_cooldowns =
+                published.private(me).is_some_and(|it| !it.own.cooldowns.is_empty());
+        }
+        let has_news = world.is_some() || own.is_some() || !confirmations.is_empty();
+        self.is_still && !has_news && !self.has_cooldowns
     }
 
     fn is_stale(&self, tick: u64, second: u64) -> bool {
@@ -229,7 +250,7 @@ impl Viewer {
             _ => REFRESH_SECONDS,
         };
         let age = self.placed_at.saturating_sub(self.filled_at);
-        tick >= self.placed_at + age.clamp(REFRESH_SECONDS * second, longest * second)
+        tick >= self.placed_at + (3 * age).clamp(REFRESH_SECONDS * second, longest * second)
     }
 
     /// Brings the list up to date, and gathers the broadcasts about everything that was or is in it.
@@ -250,7 +271,6 @@ impl Viewer {
         }
         interest.survey(published, me, &self.visible, &mut self.last_look);
         published.prefetch_replicas(interest.entering.iter());
-        broadcasts.clone_from(&published.broadcasts.for_everyone);
 
         let (mut is_still, mut has_lost_any, mut next) = (interest.entering.is_empty(), false, 0);
         let runs = self.visible.chunks(Run::LENGTH).zip(interest.stays.chunks(Run::LENGTH));
@@ -283,7 +303,7 @@ impl Viewer {
         let known = if is_full { 0 } else { self.visible.len() };
         self.visible.extend_from_slice(&interest.entering);
         for &slot in &self.visible[known..] {
-            writer.entered(published.shown(slot), self.format.sync, &mut self.looks);
+            writer.entered(published.shown(slot), self.format.sync, &mut self.introduced);
         }
         is_still
     }

@@ -14,6 +14,8 @@ pub(super) struct ListV2 {
     visible: Vec<Known>,
     /// What an entity that enters is like, in all that is not said of it.
     looks: BTreeMap<usize, Traits>,
+    /// Of the orders of those who enter.
+    speed: Hundredths,
 }
 
 #[derive(Debug)]
@@ -93,9 +95,12 @@ impl ListV2 {
             let has_fallen = [rest & 1 != 0, rest & 2 != 0];
             known.stride = Stride { step, has_fallen, pace: (rest >> 2) as u16 };
         }
+        if has(enter_flag::NEW_SPEED) {
+            self.speed = Hundredths(from.signed()?);
+        }
         if has(enter_flag::ORDER) {
             let target = moved(position, [from.signed()?, from.signed()?]);
-            known.order = Some(Order { target, speed: Hundredths(from.signed()?) });
+            known.order = Some(Order { target, speed: self.speed });
         }
         let mut patch = EntityPatch {
             id: Some(known.id.clone()),

@@ -71,7 +71,8 @@ pub(crate) mod enter_flag {
     pub(crate) const STRIDE: u8 = 1;
     pub(crate) const ORDER: u8 = 2;
     pub(crate) const NEW_LOOK: u8 = 4;
-    pub(crate) const LOOK_SHIFT: u32 = 3;
+    pub(crate) const NEW_SPEED: u8 = 8;
+    pub(crate) const LOOK_SHIFT: u32 = 4;
 }
 
 pub(crate) const MAX_LOOKS: usize = 128;

@@ -9,7 +9,7 @@
 //! Every piece is written after a comma, and the first comma of a list becomes its bracket.
 
 use super::json_pieces::{write_decimal, write_direction, write_json, write_position};
-use super::looks::KnownLooks;
+use super::looks::Introduced;
 use super::shown::{News, Shown, Update};
 use super::snapshot::{Envelope, SnapshotWriter};
 use crate::encoding::Bits;
@@ -94,7 +94,7 @@ impl SnapshotWriter for JsonWriter {
         write_json(&mut self.removed, &entity().id());
     }
 
-    fn entered(&mut self, entity: &Shown, sync: SyncMode, _: &mut KnownLooks) {
+    fn entered(&mut self, entity: &Shown, sync: SyncMode, _: &mut Introduced) {
         let (out, pose) = (&mut self.groups[entity.group() as usize], &entity.pose);
         if self.is_full {
             out.push(b',')

@@ -3,6 +3,7 @@
 use crate::binary::numbers::MAX_LOOKS;
 use crate::encoding::Put;
 use crate::entity::Traits;
+use crate::values::Hundredths;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -17,9 +18,13 @@ pub struct Look {
 /// One zone's. The first has nothing, and serves for all that come too late for a number.
 pub struct Looks(Vec<Arc<Look>>);
 
-/// Those that a client has been told of since its last full snapshot.
+/// What a client has been told with the entities that entered since its last full snapshot.
 #[derive(Default)]
-pub struct KnownLooks(u128);
+pub struct Introduced {
+    /// A bit for each.
+    looks: u128,
+    speed: Hundredths,
+}
 
 impl Look {
     fn new(number: usize, traits: Traits) -> Arc<Self> {
@@ -68,11 +73,15 @@ fn impersonal(traits: &Traits) -> Traits {
     }
 }
 
-impl KnownLooks {
-    /// Returns whether it is new.
-    pub(super) fn learn(&mut self, look: &Look) -> bool {
-        let before = self.0;
-        self.0 |= 1 << look.number;
-        self.0 != before
+/// Each returns whether it is new.
+impl Introduced {
+    pub(super) fn add_look(&mut self, look: &Look) -> bool {
+        let before = self.looks;
+        self.looks |= 1 << look.number;
+        self.looks != before
+    }
+
+    pub(super) fn set_speed(&mut self, speed: Hundredths) -> bool {
+        std::mem::replace(&mut self.speed, speed) != speed
     }
 }

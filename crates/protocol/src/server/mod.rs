@@ -17,7 +17,7 @@ pub use crate::encoding::Bits;
 pub use crate::whole_numbers::make_integers;
 pub use json_pieces::write_json;
 pub use json_writer::JsonWriter;
-pub use looks::{KnownLooks, Looks};
+pub use looks::{Introduced, Looks};
 pub use message::{parts, write_message};
 pub use shown::{Pose, Shown, Update};
 pub use snapshot::{Envelope, SnapshotWriter, TickHead, private_view_hash};

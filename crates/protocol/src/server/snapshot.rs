@@ -1,7 +1,7 @@
 //! What the codecs' snapshot writers have in common.
 
 use super::json_pieces::write_json;
-use super::looks::KnownLooks;
+use super::looks::Introduced;
 use super::shown::{Shown, Update};
 use crate::binary::numbers::{flag, section, tick_flag};
 use crate::confirmation::Confirmation;
@@ -77,7 +77,7 @@ pub trait SnapshotWriter {
     /// With what [`Self::write_change`] gave.
     fn changed(&mut self, unchanged: usize, group: Group, bits: Bits, bytes: &[u8]);
     fn left<'a>(&mut self, unchanged: usize, entity: impl FnOnce() -> &'a Shown);
-    fn entered(&mut self, entity: &Shown, sync: SyncMode, looks: &mut KnownLooks);
+    fn entered(&mut self, entity: &Shown, sync: SyncMode, introduced: &mut Introduced);
     fn placed(&mut self, entity: &Shown);
     fn finish(&mut self, envelope: &Envelope<'_>, out: &mut Vec<u8>);
 }

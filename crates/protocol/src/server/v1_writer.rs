@@ -1,6 +1,6 @@
 //! Splices a binary snapshot of version 1.
 
-use super::looks::KnownLooks;
+use super::looks::Introduced;
 use super::shown::{News, Shown, Update};
 use super::snapshot::{Envelope, SnapshotWriter, write_section};
 use crate::binary::numbers::{op_v1 as op, record, section};
@@ -99,7 +99,7 @@ impl SnapshotWriter for V1Writer {
         self.ops.push(op::LEAVE);
     }
 
-    fn entered(&mut self, entity: &Shown, sync: SyncMode, _: &mut KnownLooks) {
+    fn entered(&mut self, entity: &Shown, sync: SyncMode, _: &mut Introduced) {
         let cached = entity.older().v1.get_or_init(|| entity.id_and(&entity.traits().whole()));
         let ((id, traits), pose, out) = (Shown::split(cached), entity.pose, &mut self.ops);
         out.push(op::ENTER);

@@ -1,6 +1,6 @@
 //! Splices a binary snapshot of version 2: a few bits for each entity, and bytes for what is rare.
 
-use super::looks::KnownLooks;
+use super::looks::Introduced;
 use super::shown::{News, Shown, Update};
 use super::snapshot::{Envelope, SnapshotWriter, write_section};
 use crate::binary::numbers::{enter_flag, flag, op, section, tick_flag, width};
@@ -102,15 +102,17 @@ impl SnapshotWriter for V2Writer {
         self.push(unchanged, const { Stride::code(op::LEAVE) });
     }
 
-    fn entered(&mut self, entity: &Shown, sync: SyncMode, looks: &mut KnownLooks) {
+    fn entered(&mut self, entity: &Shown, sync: SyncMode, introduced: &mut Introduced) {
         let (Shown { pose, stride, look, .. }, out) = (entity, &mut self.details);
         let unusual = || entity.id_and(&entity.traits().changes_since(&look.traits));
         let (id, traits) = Shown::split(entity.v2.get_or_init(unusual));
         let has_stride = sync == SyncMode::Snapshot && *stride != Stride::STANDING;
-        let (order, is_new_look) = (pose.order_for(sync), looks.learn(look));
+        let (order, is_new_look) = (pose.order_for(sync), introduced.add_look(look));
+        let new_speed = order.map(|it| it.speed).filter(|&it| introduced.set_speed(it));
         let flags = flag(has_stride, enter_flag::STRIDE)
             | flag(order.is_some(), enter_flag::ORDER)
-            | flag(is_new_look, enter_flag::NEW_LOOK);
+            | flag(is_new_look, enter_flag::NEW_LOOK)
+            | flag(new_speed.is_some(), enter_flag::NEW_SPEED);
         out.extend_from_slice(id);
         out.varint(u64::from(look.number) << enter_flag::LOOK_SHIFT | u64::from(flags));
         if is_new_look {
@@ -123,9 +125,9 @@ impl SnapshotWriter for V2Writer {
             let [x, y] = stride.has_fallen.map(u64::from);
             out.varint(u64::from(stride.pace) << 2 | y << 1 | x);
         }
+        new_speed.iter().for_each(|it| out.signed(it.0));
         if let Some(order) = order {
             gap(pose.position, order.target).iter().for_each(|&it| out.signed(it));
-            out.signed(order.speed.0);
         }
         out.block(|out| {
             pose.fraction_for(sync).iter().for_each(|it| write_field(out, FRACTION, Some(it)));

@@ -114,7 +114,7 @@ struct Stage {
     updates: Vec<Option<Update>>,
     list: Vec<usize>,
     /// For each dialect.
-    looks: [KnownLooks; 4],
+    looks: [Introduced; 4],
     own: Own,
 }
 

@@ -59,7 +59,7 @@ fn positions_come_ever_more_seldom_after_a_full_snapshot() {
         rig[ada].all("delta").into_iter().filter(|it| it["payload"]["positions"].is_object());
     let seconds: Vec<_> =
         placing.map(|it| (it["tickId"].as_u64().unwrap() - joined) / 10).collect();
-    assert_eq!(seconds, [2, 4, 8, 16, 32, 48, 64]);
+    assert_eq!(seconds, [2, 8, 32, 64]);
 }
 
 #[test]
@@ -97,6 +97,22 @@ fn quiet_ticks_all_come_five_at_a_time_and_whatever_happens_comes_at_once() {
         rig.ticks(38);
         assert_eq!(rig[ada].frames.len(), 38);
     }
+}
+
+#[test]
+fn no_tick_is_held_back_while_a_cooldown_runs() {
+    let mut rig = Rig::new(
+        "zones.field.generate = { width = 9, height = 9 }
+         player.skills = ['pray']
+         skills.pray = { radius = 1, range = 0, damage = 1, cooldown_seconds = 10 }",
+    );
+    let ada = rig.enter(1, lean(SyncMode::Snapshot));
+    rig[ada].intend("pray", json!({ "action": "useSkill", "data": { "skillId": "pray" } }));
+    rig.forget();
+    rig.ticks(100);
+    assert_eq!(rig[ada].frames.len(), 100);
+    rig.ticks(100);
+    assert!(rig[ada].frames.len() < 150);
 }
 
 #[test]

@@ -109,3 +109,34 @@ fn a_binary_snapshot_of_a_great_crowd_comes_in_small_parts() {
         assert!(sizes.iter().all(|&size| size <= 16 << 10), "{sizes:?}");
     }
 }
+
+#[test]
+fn whoever_has_long_stood_still_sees_a_walker_come_and_go_at_the_right_tick() {
+    for (x, y) in [(1.0, 1.0), (40.9, 41.0), (81.9, 20.5), (119.0, 119.0)] {
+        let mut rig = Rig::new(&format!(
+            "[zones.field]
+             generate = {{ width = 120, height = 120 }}
+             start = {{ x = {x}, y = {y}, width = 0.01, height = 0.01 }}
+             [limits]
+             view_radius = 18.4
+             [player]
+             speed = 30"
+        ));
+        let [ada, bob] = [1, 2].map(|number| rig.enter(number, plain()));
+        let mut was_seen = true;
+        for (to_x, to_y) in [(60.0, 119.0), (x, y), (119.0, 30.0), (x, y), (0.0, 60.0), (x, y)] {
+            rig[bob].intend("go", walk(to_x, to_y));
+            for _ in 0..65 {
+                rig.tick();
+                let (here, there) = (rig[ada].me().position, rig[bob].me().position);
+                let away =
+                    (here.x.units() - there.x.units()).hypot(here.y.units() - there.y.units());
+                was_seen = away <= if was_seen { 20.4 } else { 18.4 };
+                assert_eq!(
+                    rig[ada].view.entity("player-2").map(|it| it.position),
+                    was_seen.then_some(there)
+                );
+            }
+        }
+    }
+}

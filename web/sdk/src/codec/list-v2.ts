@@ -21,8 +21,8 @@ const OP = {
 };
 const WIDTH = { direction: 9, length: 7, nudge: 2, step: 8, skip: 8, target: 14 };
 const LEAST_SKIPPED = 16;
-const ENTER_FLAG = { stride: 1, order: 2, newLook: 4 };
-const LOOK_SHIFT = 3;
+const ENTER_FLAG = { stride: 1, order: 2, newLook: 4, newSpeed: 8 };
+const LOOK_SHIFT = 4;
 const POSITION_FIELD = 30;
 const PACE_FIELD = 31;
 const ZERO = { x: 0, y: 0 };
@@ -121,6 +121,8 @@ export class ListV2 {
   private visible: Known[] = [];
   /** The fields of an entity that enters, in all that is not said of it. */
   private readonly looks = new Map<number, Uint8Array>([[0, new Uint8Array()]]);
+  /** Of the orders of those who enter. */
+  private speed = 0;
 
   read(bits: BitReader, details: Reader, delta: Delta): void {
     let skipped = 0;
@@ -178,8 +180,9 @@ export class ListV2 {
       known.sway = { x: rest & 1 ? 1 : -1, y: rest & 2 ? 1 : -1 };
       known.pace = rest >> 2;
     }
+    if (header & ENTER_FLAG.newSpeed) this.speed = from.signed() / UNIT;
     if (header & ENTER_FLAG.order) {
-      patch.order = { target: toUnits(sum(known.at, from.point())), speed: from.signed() / UNIT };
+      patch.order = { target: toUnits(sum(known.at, from.point())), speed: this.speed };
     }
     readFields(new Reader(look), patch);
     known.readFields(from.block(), patch);
