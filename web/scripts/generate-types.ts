@@ -109,22 +109,7 @@ function objectOf(
   return `{\n${fields.join("\n")}\n}`;
 }
 
-/** Unlike `cargo run -p`, a build of the workspace shares its dependencies with `cargo test`. */
-function schemaFromCargo(): string {
-  const build = ["build", "-q", "--workspace", "--example", "schema"];
-  const messages = execFileSync("cargo", [...build, "--message-format=json-render-diagnostics"], {
-    cwd: `${WEB}..`,
-    encoding: "utf8",
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
-  const lines = messages.trim().split("\n");
-  const program = lines.map((line) => JSON.parse(line).executable).findLast(Boolean);
-  return execFileSync(program, { encoding: "utf8" });
-}
-
-const schemaText = process.env.TRUETICK_SCHEMA
-  ? readFileSync(process.env.TRUETICK_SCHEMA, "utf8")
-  : schemaFromCargo();
+const schemaText = readFileSync(`${WEB}../crates/protocol/vectors/schema.json`, "utf8");
 const declarations = Object.entries((JSON.parse(schemaText) as Schema).$defs ?? {}).map(
   ([name, schema]) => {
     const narrowed = OF_THE_WORLD[name];

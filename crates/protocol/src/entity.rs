@@ -1,9 +1,8 @@
 //! What everyone may see of an entity.
 
 use crate::combat::Casting;
-use crate::encoding::{
-    DIRECTION, DecodeError, FRACTION, Field, FieldValue, ORDER, Reader, write_field,
-};
+use crate::encoding::{DecodeError, Field, FieldValue, Reader, write_field};
+use crate::numbers::pose_field::{DIRECTION, FRACTION, ORDER};
 use crate::values::{ItemAmount, Order, Position, StackWithData};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -173,6 +172,12 @@ macro_rules! traits {
                 }
             }
         }
+
+        /// Each one's number and name, its form, and whether that is text which holds JSON.
+        pub(crate) const TRAIT_FIELDS: &[(u64, &str, u64, bool)] = &[
+            $(($always_number, stringify!($always), String::FORM, false),)*
+            $(($number, stringify!($field), <$type>::FORM, <$type>::IS_JSON),)*
+        ];
 
         impl TraitsPatch {
             pub(crate) fn write(&self, out: &mut Vec<u8>) {

@@ -1,18 +1,11 @@
 //! A client's binary messages. Only moves are frequent enough to have a layout of their own.
 
-use super::numbers::flag;
 use crate::client_message::{Action, ClientMessage, Intent, Move};
 use crate::encoding::{DecodeError, Put, Reader};
 use crate::fault::{ErrorCode, Fault};
 use crate::json::check_id;
-
-const JSON: u8 = 1;
-const MOVE: u8 = 2;
-
-const HAS_ID: u8 = 1;
-const HAS_DIRECTION: u8 = 2;
-const HAS_FROM: u8 = 4;
-const HAS_ZONE: u8 = 8;
+use crate::numbers::client::{JSON, MOVE};
+use crate::numbers::{flag, move_flag};
 
 impl ClientMessage {
     /// As a binary message.
@@ -21,10 +14,10 @@ impl ClientMessage {
         else {
             return [&[JSON], self.to_json().as_bytes()].concat();
         };
-        let flags = flag(client_intent_id.is_some(), HAS_ID)
-            | flag(step.direction.is_some(), HAS_DIRECTION)
-            | flag(step.from.is_some(), HAS_FROM)
-            | flag(zone_id.is_some(), HAS_ZONE);
+        let flags = flag(client_intent_id.is_some(), move_flag::ID)
+            | flag(step.direction.is_some(), move_flag::DIRECTION)
+            | flag(step.from.is_some(), move_flag::FROM)
+            | flag(zone_id.is_some(), move_flag::ZONE);
         let mut out = vec![MOVE, flags];
         client_intent_id.iter().for_each(|id| out.text(id));
         out.position(step.position);
@@ -40,7 +33,7 @@ impl ClientMessage {
             [JSON, text @ ..] => Self::from_json(text),
             [MOVE, flags, rest @ ..] => {
                 let mut reader = Reader(rest);
-                let id = (flags & HAS_ID != 0)
+                let id = (flags & move_flag::ID != 0)
                     .then(|| reader.text())
                     .transpose()
                     .map_err(Fault::malformed)?;
@@ -70,8 +63,9 @@ impl ClientMessage {
 
 fn read_move(flags: u8, mut reader: Reader<'_>) -> Result<(Move, Option<String>), DecodeError> {
     let position = reader.position()?;
-    let direction = (flags & HAS_DIRECTION != 0).then(|| reader.varint::<u16>()).transpose()?;
-    let from = (flags & HAS_FROM != 0).then(|| reader.position()).transpose()?;
-    let zone = (flags & HAS_ZONE != 0).then(|| reader.text()).transpose()?;
+    let direction =
+        (flags & move_flag::DIRECTION != 0).then(|| reader.varint::<u16>()).transpose()?;
+    let from = (flags & move_flag::FROM != 0).then(|| reader.position()).transpose()?;
+    let zone = (flags & move_flag::ZONE != 0).then(|| reader.text()).transpose()?;
     Ok((Move { position, direction: direction.map(f64::from), from }, zone))
 }

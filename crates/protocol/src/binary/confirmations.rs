@@ -1,14 +1,10 @@
 //! Confirmations and stamps, written and read.
 
-use super::numbers::flag;
 use crate::confirmation::{Confirmation, ServerTruth};
 use crate::dialect::Dialect;
 use crate::encoding::{DecodeError, Put, Reader};
-
-const REFUSED: u8 = 1;
-const COOLDOWN: u8 = 2;
-const EARLIER_TICK: u8 = 4;
-const UNSTAMPED: u8 = 8;
+use crate::numbers::confirmation_flag::{COOLDOWN, EARLIER_TICK, REFUSED, UNSTAMPED};
+use crate::numbers::flag;
 
 pub(super) fn write_stamp(out: &mut Vec<u8>, truth: &ServerTruth) {
     out.varint(truth.logical_index);

@@ -4,9 +4,9 @@ use super::confirmations::read_confirmations;
 use super::events::read_event;
 use super::list_v1::ListV1;
 use super::list_v2::ListV2;
-use super::numbers::{part, record, section, tick_flag};
 use crate::encoding::{DecodeError, Reader};
 use crate::entity::{Entity, Group};
+use crate::numbers::{part, record, section, tick_flag};
 use crate::server_message::*;
 use crate::values::Hash;
 

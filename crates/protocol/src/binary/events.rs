@@ -1,29 +1,31 @@
 //! The events that are frequent enough to have records of their own, written and read.
 
 use super::confirmations::{read_truth, write_stamp};
-use super::numbers::record;
 use crate::combat::Launch;
 use crate::dialect::Dialect;
 use crate::encoding::{DecodeError, FieldValue, Put, Reader, write_field};
 use crate::event::{Event, RelayedAction};
+use crate::numbers::action_field::{INTERACTION_TYPE, SKILL_ID, SUB_ACTION, TARGET, TARGET_ID};
+use crate::numbers::record;
 use crate::values::{ItemAmount, Position};
 
-const TARGET: u64 = 1;
-const TARGET_ID: u64 = 2;
-const SKILL_ID: u64 = 3;
-const INTERACTION_TYPE: u64 = 4;
-const SUB_ACTION: u64 = 5;
-
 /// A value in a record, with nothing to say its name or form.
-trait Plain: Sized {
+trait Plain: Default {
+    /// What the other SDKs know it by.
+    fn form(&self) -> &'static str;
+
     fn put(&self, out: &mut Vec<u8>);
 
     fn take(from: &mut Reader<'_>) -> Result<Self, DecodeError>;
 }
 
 macro_rules! plain {
-    ($($type:ty: |$it:ident, $out:ident| $put:expr, |$from:ident| $take:expr;)*) => {$(
+    ($($form:literal $type:ty: |$it:ident, $out:ident| $put:expr, |$from:ident| $take:expr;)*) => {$(
         impl Plain for $type {
+            fn form(&self) -> &'static str {
+                $form
+            }
+
             fn put(&self, $out: &mut Vec<u8>) {
                 let $it = self;
                 $put
@@ -37,14 +39,14 @@ macro_rules! plain {
 }
 
 plain! {
-    String: |it, out| out.text(it), |from| from.text()?;
-    Option<String>:
+    "text" String: |it, out| out.text(it), |from| from.text()?;
+    "maybeText" Option<String>:
         |it, out| out.text(it.as_deref().unwrap_or_default()),
         |from| Some(from.text()?).filter(|it| !it.is_empty());
-    u32: |it, out| out.varint((*it).into()), |from| from.varint()?;
-    bool: |it, out| out.push((*it).into()), |from| from.byte()? != 0;
-    Position: |it, out| out.position(*it), |from| from.position()?;
-    Vec<ItemAmount>:
+    "number" u32: |it, out| out.varint((*it).into()), |from| from.varint()?;
+    "flag" bool: |it, out| out.push((*it).into()), |from| from.byte()? != 0;
+    "position" Position: |it, out| out.position(*it), |from| from.position()?;
+    "items" Vec<ItemAmount>:
         |it, out| {
             out.varint(it.len() as u64);
             for ItemAmount { id, quantity } in it {
@@ -68,6 +70,15 @@ macro_rules! records {
                 _ => return false,
             }
             true
+        }
+
+        /// Each record's number, an example of its event, and the names and forms of its values.
+        pub(super) fn layouts() -> Vec<(u8, Event, Vec<(&'static str, &'static str)>)> {
+            vec![$({
+                $(let $field = Default::default();)*
+                let values = vec![$((stringify!($field), Plain::form(&$field))),*];
+                ($number, $($event)*, values)
+            }),*]
         }
 
         fn read_plain(number: u8, mut body: Reader<'_>) -> Result<Option<Event>, DecodeError> {

@@ -1,8 +1,8 @@
 //! Reads what happened to the entities in view, in version 1.
 
-use super::numbers::op_v1 as op;
 use crate::encoding::{DecodeError, Reader};
 use crate::entity::{EntityPatch, Group};
+use crate::numbers::op_v1 as op;
 use crate::server_message::{Delta, Positions};
 use crate::values::Position;
 

@@ -1,9 +1,10 @@
 //! Reads what happened to the entities in view, in version 2.
 
-use super::numbers::{MAX_LOOKS, enter_flag, op, width};
 use super::stride::Stride;
-use crate::encoding::{BitReader, DecodeError, FieldValue, PACE, POSITION, Reader};
+use crate::encoding::{BitReader, DecodeError, FieldValue, Reader};
 use crate::entity::{EntityPatch, Group, Traits};
+use crate::numbers::pose_field::{PACE, POSITION};
+use crate::numbers::{enter_flag, op, width};
 use crate::server_message::{Delta, Positions};
 use crate::values::{Hundredths, Order, Position};
 use std::collections::BTreeMap;
@@ -81,7 +82,7 @@ impl ListV2 {
     fn enter(&mut self, from: &mut Reader<'_>, delta: &mut Delta) -> Result<(), DecodeError> {
         let (id, header) = (from.text()?, from.varint::<usize>()?);
         let (look, has) = (header >> enter_flag::LOOK_SHIFT, |flag| header as u8 & flag != 0);
-        if has(enter_flag::NEW_LOOK) && look < MAX_LOOKS {
+        if has(enter_flag::NEW_LOOK) && look < enter_flag::MAX_LOOKS {
             let (mut patch, mut traits) = (EntityPatch::default(), Traits::default());
             patch.read_fields(from.block()?, |_, _| Ok(()))?;
             traits.apply(&patch.traits);

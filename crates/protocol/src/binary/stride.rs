@@ -2,8 +2,8 @@
 //!
 //! Steps are rounded, so on a straight walk each axis sways between two neighbouring lengths.
 
-use super::numbers::{op, width};
 use crate::encoding::{BitReader, Bits, fit};
+use crate::numbers::{op, width};
 
 /// In hundredths of a unit.
 #[derive(Clone, Copy, Debug, PartialEq)]

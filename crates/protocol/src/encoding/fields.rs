@@ -2,19 +2,9 @@
 
 use super::primitives::{DecodeError, Put, Reader};
 use crate::combat::Casting;
+use crate::numbers::field_form::{BLOCK, DELETED, NUMBER, TEXT};
 use crate::values::{Hundredths, ItemAmount, Order, Position, StackWithData};
 use std::collections::BTreeMap;
-
-pub(crate) const DIRECTION: u64 = 1;
-pub(crate) const ORDER: u64 = 2;
-pub(crate) const FRACTION: u64 = 29;
-pub(crate) const POSITION: u64 = 30;
-pub(crate) const PACE: u64 = 31;
-
-const DELETED: u64 = 0;
-const NUMBER: u64 = 1;
-const TEXT: u64 = 2;
-const BLOCK: u64 = 3;
 
 pub(crate) enum Field<'a> {
     Deleted,
@@ -38,6 +28,7 @@ impl<'a> Reader<'a> {
 
 pub(crate) trait FieldValue: Sized {
     const FORM: u64;
+    const IS_JSON: bool = false;
 
     fn write(&self, out: &mut Vec<u8>);
 
@@ -82,6 +73,7 @@ macro_rules! json_texts {
     ($($type:ty),*) => {$(
         impl FieldValue for $type {
             const FORM: u64 = TEXT;
+            const IS_JSON: bool = true;
 
             fn write(&self, out: &mut Vec<u8>) {
                 out.text(&serde_json::to_string(self).expect("fields have only string keys"));

@@ -6,8 +6,6 @@ mod primitives;
 
 pub use bits::Bits;
 pub(crate) use bits::{BitReader, BitWriter, fit};
-pub(crate) use fields::{
-    DIRECTION, FRACTION, Field, FieldValue, ORDER, PACE, POSITION, write_field,
-};
+pub(crate) use fields::{Field, FieldValue, write_field};
 pub use primitives::DecodeError;
-pub(crate) use primitives::{Put, Reader};
+pub(crate) use primitives::{PREFIXES, Put, Reader, WORDS};

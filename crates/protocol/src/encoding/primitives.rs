@@ -1,11 +1,12 @@
 //! Varints, texts and blocks.
 
+use crate::numbers::text_form::{LITERAL, NUMBERED, WORD};
 use crate::values::{Hash, Position};
 use std::borrow::Cow;
 use std::fmt;
 
 /// Fixed for good: an older client could not skip a word that it does not know.
-const WORDS: [&str; 22] = [
+pub(crate) const WORDS: [&str; 22] = [
     "player",
     "monster",
     "townsfolk",
@@ -29,11 +30,7 @@ const WORDS: [&str; 22] = [
     "on_cooldown",
     "out_of_range",
 ];
-const PREFIXES: [&str; 4] = ["player-", "npc-", "loot-", "resource-node-"];
-
-const LITERAL: u64 = 0;
-const WORD: u64 = 1;
-const NUMBERED: u64 = 2;
+pub(crate) const PREFIXES: [&str; 4] = ["player-", "npc-", "loot-", "resource-node-"];
 
 /// A binary message does not follow the layout.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! What entities of one sort have in common. In version 2 a client is told that once.
 
-use crate::binary::numbers::MAX_LOOKS;
 use crate::encoding::Put;
 use crate::entity::Traits;
+use crate::numbers::enter_flag::MAX_LOOKS;
 use crate::values::Hundredths;
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,10 +1,10 @@
 //! Messages other than snapshots, and the packets that carry binary ones.
 
 use super::json_pieces::write_json;
-use crate::binary::numbers::{part, record, tick_flag};
 use crate::binary::write_event;
 use crate::dialect::Dialect;
 use crate::encoding::Put;
+use crate::numbers::{part, record, tick_flag};
 use crate::server_message::ServerMessage;
 
 /// Well under the 64 KiB that some engines buffer, so that several parts fit there at once.

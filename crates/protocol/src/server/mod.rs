@@ -12,6 +12,7 @@ mod snapshot;
 mod v1_writer;
 mod v2_writer;
 
+pub use crate::binary::tables;
 pub use crate::dialect::Dialect;
 pub use crate::encoding::Bits;
 pub use crate::whole_numbers::make_integers;

@@ -2,9 +2,9 @@
 
 use super::looks::Look;
 use crate::binary::Stride;
-use crate::binary::numbers::{op_v1, width};
 use crate::encoding::{Bits, Put, fit};
 use crate::entity::{Group, Traits, TraitsPatch};
+use crate::numbers::{op_v1, width};
 use crate::values::{Order, Position, SyncMode};
 use crate::view_hash;
 use std::sync::{Arc, OnceLock};

@@ -3,11 +3,11 @@
 use super::json_pieces::write_json;
 use super::looks::Introduced;
 use super::shown::{Shown, Update};
-use crate::binary::numbers::{flag, section, tick_flag};
 use crate::confirmation::Confirmation;
 use crate::dialect::Dialect;
 use crate::encoding::{Bits, Put};
 use crate::entity::Group;
+use crate::numbers::{flag, section, tick_flag};
 use crate::own::{Own, Surroundings};
 use crate::values::{Hash, SyncMode};
 use crate::view_hash;

@@ -3,10 +3,11 @@
 use super::looks::Introduced;
 use super::shown::{News, Shown, Update};
 use super::snapshot::{Envelope, SnapshotWriter, write_section};
-use crate::binary::numbers::{op_v1 as op, record, section};
 use crate::binary::write_confirmations;
-use crate::encoding::{Bits, DIRECTION, FRACTION, ORDER, Put, write_field};
+use crate::encoding::{Bits, Put, write_field};
 use crate::entity::Group;
+use crate::numbers::pose_field::{DIRECTION, FRACTION, ORDER};
+use crate::numbers::{op_v1 as op, record, section};
 use crate::values::SyncMode;
 
 #[derive(Default)]

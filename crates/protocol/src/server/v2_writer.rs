@@ -3,11 +3,12 @@
 use super::looks::Introduced;
 use super::shown::{News, Shown, Update};
 use super::snapshot::{Envelope, SnapshotWriter, write_section};
-use crate::binary::numbers::{enter_flag, flag, op, section, tick_flag, width};
 use crate::binary::{Stride, write_confirmations};
 use crate::dialect::Dialect;
-use crate::encoding::{BitWriter, Bits, FRACTION, ORDER, PACE, POSITION, Put, fit, write_field};
+use crate::encoding::{BitWriter, Bits, Put, fit, write_field};
 use crate::entity::Group;
+use crate::numbers::pose_field::{FRACTION, ORDER, PACE, POSITION};
+use crate::numbers::{enter_flag, flag, op, section, tick_flag, width};
 use crate::values::{Position, SyncMode};
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod client_messages;
+mod generated;
 mod harness;
 mod histories;
 mod life;
