@@ -1,4 +1,4 @@
-/** Version 1 of `viewHash`. */
+/** `viewHash`, which is the same in every version. */
 import type { Entity, Own, Surroundings } from "./protocol.js";
 import { toHundredths } from "./walk.js";
 
