@@ -103,3 +103,28 @@ impl Stream {
         Some(Frames { stream: self.id, next_delta: first + frames.len() as u64, frames })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn deltas_are_kept_for_the_slowest_spectator_a_start_and_other_nodes() {
+        let stream = Arc::new(Stream::new(1, 5));
+        (0..10).for_each(|number| stream.ring.push(vec![number].into()));
+        let first_kept = |start| {
+            stream.forget_passed(start);
+            (0..10).find(|&number| stream.deltas_from(number).is_some())
+        };
+        let [quick, slow] = [(); 2].map(|()| Watcher::new(stream.clone()));
+        quick.next_delta.store(8, Relaxed);
+        assert_eq!(first_kept(None), Some(0), "one has yet to get its full state");
+        slow.next_delta.store(3, Relaxed);
+        assert_eq!([first_kept(Some(2)), first_kept(None)], [Some(2), Some(3)]);
+        drop(slow);
+        assert_eq!(first_kept(None), Some(8));
+        quick.next_delta.store(9, Relaxed);
+        stream.note_followed();
+        assert_eq!(first_kept(None), Some(8));
+    }
+}
