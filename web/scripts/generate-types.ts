@@ -1,10 +1,11 @@
 /**
- * Writes sdk/src/protocol.ts from the JSON Schema of the Rust protocol crate.
- * With --check it only fails when that file is stale.
+ * Writes sdk/src/protocol.ts and sdk/src/codec/tables.ts from the Rust protocol crate's JSON Schema
+ * and number tables. With --check it only fails when either file is stale.
  */
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { numberTables } from "./number-tables.js";
 
 interface Schema {
   $ref?: string;
@@ -24,7 +25,7 @@ interface Schema {
 }
 
 const WEB = fileURLToPath(new URL("..", import.meta.url));
-const OUTPUT = `${WEB}sdk/src/protocol.ts`;
+const VECTORS = `${WEB}../crates/protocol/vectors/`;
 
 /** The schema lets every optional field be null, but only these types are ever sent with one. */
 const SENT_WITH_NULLS = new Set(["EntityPatch", "OwnPatch", "Summary"]);
@@ -109,7 +110,7 @@ function objectOf(
   return `{\n${fields.join("\n")}\n}`;
 }
 
-const schemaText = readFileSync(`${WEB}../crates/protocol/vectors/schema.json`, "utf8");
+const schemaText = readFileSync(`${VECTORS}schema.json`, "utf8");
 const declarations = Object.entries((JSON.parse(schemaText) as Schema).$defs ?? {}).map(
   ([name, schema]) => {
     const narrowed = OF_THE_WORLD[name];
@@ -119,16 +120,21 @@ const declarations = Object.entries((JSON.parse(schemaText) as Schema).$defs ?? 
     return `${comment(schema)}export type ${nameOf(name)} = ${type};`;
   },
 );
-const header = "// Generated from the Rust protocol by `npm run types`. Do not edit.";
-const fresh = execFileSync(
-  `${WEB}node_modules/.bin/biome`,
-  ["format", "--stdin-file-path=protocol.ts"],
-  { cwd: WEB, input: [header, IMPORTS, ...declarations].join("\n\n"), encoding: "utf8" },
-);
 
-if (!process.argv.includes("--check")) {
-  writeFileSync(OUTPUT, fresh);
-} else if (readFileSync(OUTPUT, "utf8") !== fresh) {
-  console.error("web/sdk/src/protocol.ts is stale: run `npm run types` in web/");
-  process.exitCode = 1;
+function generate(path: string, parts: string[]): void {
+  const header = "// Generated from the Rust protocol by `npm run types`. Do not edit.";
+  const fresh = execFileSync(
+    `${WEB}node_modules/.bin/biome`,
+    ["format", "--stdin-file-path=generated.ts"],
+    { cwd: WEB, input: [header, ...parts].join("\n\n"), encoding: "utf8" },
+  );
+  if (!process.argv.includes("--check")) {
+    writeFileSync(WEB + path, fresh);
+  } else if (readFileSync(WEB + path, "utf8") !== fresh) {
+    console.error(`web/${path} is stale: run \`npm run types\` in web/`);
+    process.exitCode = 1;
+  }
 }
+
+generate("sdk/src/protocol.ts", [IMPORTS, ...declarations]);
+generate("sdk/src/codec/tables.ts", numberTables(readFileSync(`${VECTORS}tables.json`, "utf8")));

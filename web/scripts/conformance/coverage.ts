@@ -1,16 +1,27 @@
 /** Finds which parts of the binary codec a set of cases never uses. */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { ROOT } from "../../harness/server.js";
 import { joinBytes, Reader } from "../../sdk/src/codec/bytes.js";
+import {
+  CONFIRMATION_FLAG,
+  ENTER_FLAG as ENTER,
+  EVENTS,
+  OP,
+  PART,
+  RECORD,
+  SECTION,
+  TICK_FLAG as TICK,
+  WIDTH,
+} from "../../sdk/src/codec/tables.js";
 import type { Case } from "../../sdk/test/conformance-case.js";
 
-const { groups, events } = JSON.parse(
-  readFileSync(join(ROOT, "crates/protocol/vectors/tables.json"), "utf8"),
-);
-const { op: OP, width: WIDTH, tick_flag: TICK, enter_flag: ENTER } = groups;
-
-const GROUPS = ["op", "enter_flag", "tick_flag", "record", "section", "confirmation_flag", "part"];
+const GROUPS = {
+  op: OP,
+  enter_flag: ENTER,
+  tick_flag: TICK,
+  record: RECORD,
+  section: SECTION,
+  confirmation_flag: CONFIRMATION_FLAG,
+  part: PART,
+};
 /** Limits, and what only version 1 has. */
 const NEVER_SENT = /^(LEAST_SKIPPED|LOOK_SHIFT|MAX_LOOKS|.*_V1)$/;
 const OTHERS = ["several ticks in a packet", "a fraction", "a resume", "a portal", "a patch"];
@@ -35,7 +46,7 @@ class Usage {
       const first = bytes.readUInt8(0);
       if (first < TICK.TICK) this.seen.add(`part ${first}`);
       parts.push(first < TICK.TICK ? bytes.subarray(1) : bytes);
-      if (first === groups.part.MORE) continue;
+      if (first === PART.MORE) continue;
       this.scanPacket(new Reader(joinBytes(parts)));
       parts = [];
     }
@@ -122,11 +133,11 @@ export function missingFrom(cases: Case[]): string[] {
     usage.scanFrames(recorded);
     usage.scanMessages(recorded);
   }
-  const numbered = GROUPS.flatMap((group) =>
-    Object.entries(groups[group])
+  const numbered = Object.entries(GROUPS).flatMap(([group, numbers]) =>
+    Object.entries(numbers)
       .filter(([name]) => !NEVER_SENT.test(name))
       .map(([, number]) => `${group} ${number}`),
   );
-  const records = events.map(({ record }: { record: number }) => `record ${record}`);
+  const records = Object.keys(EVENTS).map((record) => `record ${record}`);
   return [...numbered, ...records, ...OTHERS].filter((it) => !usage.seen.has(it));
 }

@@ -14,31 +14,9 @@ import { type Codec, jsonCodec } from "./codec.js";
 import { ListV1 } from "./list-v1.js";
 import { ListV2 } from "./list-v2.js";
 import { readConfirmations, readEvent } from "./records.js";
+import { CLIENT, MOVE_FLAG, PART, RECORD, SECTION, TICK_FLAG } from "./tables.js";
 
 const MAX_PACKET_BYTES = 64 << 20;
-const LAST_PART = 0;
-const CLIENT = { json: 1, move: 2 };
-const MOVE_FLAG = { id: 1, direction: 2, from: 4, zone: 8 };
-const RECORD = { json: 1, snapshotV1: 2 };
-const TICK_FLAG = {
-  full: 1,
-  viewHash: 2,
-  wholeHashes: 4,
-  moves: 8,
-  details: 16,
-  confirmations: 32,
-  sections: 64,
-  tick: 128,
-};
-const SECTION = {
-  entitiesV1: 1,
-  confirmationsV1: 2,
-  self: 3,
-  world: 4,
-  positionsV1: 5,
-  tickRate: 6,
-  positions: 7,
-};
 
 /** A snapshot that is being read. */
 type Draft = Omit<Snapshot, "payload"> & { payload: DeltaPayload };
@@ -55,18 +33,18 @@ export class BinaryCodec implements Codec {
   encode(message: ClientMessage): Uint8Array<ArrayBuffer> {
     if (message.type !== "intent" || message.payload.action !== "move") {
       const json = new TextEncoder().encode(JSON.stringify(message));
-      return joinBytes([Uint8Array.of(CLIENT.json), json]);
+      return joinBytes([Uint8Array.of(CLIENT.JSON), json]);
     }
     const { clientIntentId, zoneId } = message;
     const { position, direction, from } = message.payload.data;
     const flag = (value: unknown, bit: number) => (value === undefined ? 0 : bit);
     const out = new Writer();
     out.bytes.push(
-      CLIENT.move,
-      flag(clientIntentId, MOVE_FLAG.id) |
-        flag(direction, MOVE_FLAG.direction) |
-        flag(from, MOVE_FLAG.from) |
-        flag(zoneId, MOVE_FLAG.zone),
+      CLIENT.MOVE,
+      flag(clientIntentId, MOVE_FLAG.ID) |
+        flag(direction, MOVE_FLAG.DIRECTION) |
+        flag(from, MOVE_FLAG.FROM) |
+        flag(zoneId, MOVE_FLAG.ZONE),
     );
     if (clientIntentId !== undefined) out.text(clientIntentId);
     out.point(toHundredths(position));
@@ -82,9 +60,9 @@ export class BinaryCodec implements Codec {
     if (frame.length === 0) malformed("it is empty");
     this.packetBytes += frame.length;
     if (this.packetBytes > MAX_PACKET_BYTES) malformed("the packet is too large");
-    const isWhole = (frame[0] ?? 0) >= TICK_FLAG.tick;
+    const isWhole = (frame[0] ?? 0) >= TICK_FLAG.TICK;
     this.parts.push(isWhole ? frame : frame.subarray(1));
-    if (!isWhole && frame[0] !== LAST_PART) return [];
+    if (!isWhole && frame[0] !== PART.LAST) return [];
 
     const packet = new Reader(joinBytes(this.parts));
     this.parts = [];
@@ -98,11 +76,11 @@ export class BinaryCodec implements Codec {
   }
 
   private readRecord(kind: number, packet: Reader): ServerMessage | undefined {
-    if (kind >= TICK_FLAG.tick) return this.readSnapshot(kind, packet);
+    if (kind >= TICK_FLAG.TICK) return this.readSnapshot(kind, packet);
     const body = packet.block();
-    if (kind === RECORD.json) return body.json();
-    if (kind === RECORD.snapshotV1) {
-      return this.complete(this.readHead(body.byte() | TICK_FLAG.wholeHashes, body), body);
+    if (kind === RECORD.JSON) return body.json();
+    if (kind === RECORD.SNAPSHOT_V1) {
+      return this.complete(this.readHead(body.byte() | TICK_FLAG.WHOLE_HASHES, body), body);
     }
     const payload = readEvent(kind, body, this.tick);
     return payload && { type: "event", tickId: this.tick, payload };
@@ -111,18 +89,18 @@ export class BinaryCodec implements Codec {
   private readSnapshot(flags: number, from: Reader): ServerMessage {
     const draft = this.readHead(flags, from);
     const block = (flag: number) => (flags & flag ? from.block() : new Reader(new Uint8Array()));
-    this.listV2.read(block(TICK_FLAG.moves).bits(), block(TICK_FLAG.details), draft.payload.delta);
-    if (flags & TICK_FLAG.confirmations) {
+    this.listV2.read(block(TICK_FLAG.MOVES).bits(), block(TICK_FLAG.DETAILS), draft.payload.delta);
+    if (flags & TICK_FLAG.CONFIRMATIONS) {
       draft.payload.confirmations = readConfirmations(from.block(), this.tick);
     }
-    return this.complete(draft, block(TICK_FLAG.sections));
+    return this.complete(draft, block(TICK_FLAG.SECTIONS));
   }
 
   private readHead(flags: number, from: Reader): Draft {
-    const hashBytes = flags & TICK_FLAG.wholeHashes ? 8 : 4;
+    const hashBytes = flags & TICK_FLAG.WHOLE_HASHES ? 8 : 4;
     const stateHash = from.hash(hashBytes);
     const extras: Pick<Snapshot, "contentHash" | "zoneId" | "viewHash"> = {};
-    if (flags & TICK_FLAG.full) {
+    if (flags & TICK_FLAG.FULL) {
       this.tick = from.varint();
       this.hash = from.hash(hashBytes);
       extras.contentHash = from.hash();
@@ -130,7 +108,7 @@ export class BinaryCodec implements Codec {
       this.listV1 = new ListV1();
       this.listV2 = new ListV2();
     }
-    if (flags & TICK_FLAG.viewHash) extras.viewHash = from.hash();
+    if (flags & TICK_FLAG.VIEW_HASH) extras.viewHash = from.hash();
     const previous = { previousTickId: this.tick, previousStateHash: this.hash };
     this.tick += 1;
     this.hash = stateHash;
@@ -147,13 +125,13 @@ export class BinaryCodec implements Codec {
     const { payload } = draft;
     while (sections.hasMore) {
       const [tag, block] = [sections.byte(), sections.block()];
-      if (tag === SECTION.self) payload.delta.self = block.json();
-      else if (tag === SECTION.world) payload.delta.world = block.json();
-      else if (tag === SECTION.tickRate) draft.tickRate = block.varint();
-      else if (tag === SECTION.positions) payload.positions = this.listV2.readPositions(block);
-      else if (tag === SECTION.positionsV1) payload.positions = this.listV1.readPositions(block);
-      else if (tag === SECTION.entitiesV1) this.listV1.readOperations(block, payload.delta);
-      else if (tag === SECTION.confirmationsV1)
+      if (tag === SECTION.OWN) payload.delta.self = block.json();
+      else if (tag === SECTION.WORLD) payload.delta.world = block.json();
+      else if (tag === SECTION.TICK_RATE) draft.tickRate = block.varint();
+      else if (tag === SECTION.POSITIONS) payload.positions = this.listV2.readPositions(block);
+      else if (tag === SECTION.POSITIONS_V1) payload.positions = this.listV1.readPositions(block);
+      else if (tag === SECTION.ENTITIES_V1) this.listV1.readOperations(block, payload.delta);
+      else if (tag === SECTION.CONFIRMATIONS_V1)
         payload.confirmations = readConfirmations(block, this.tick);
     }
     return {

@@ -1,11 +1,6 @@
 /** The binary codec's varints, texts and blocks. */
 import type { Point } from "../walk.js";
-
-const WORDS = (
-  "player monster townsfolk dummy loot resource idle dead away chasing returning ready depleted " +
-  "{} move attack useSkill interact inventory physical on_cooldown out_of_range"
-).split(" ");
-const PREFIXES = ["player-", "npc-", "loot-", "resource-node-"];
+import { FIELD_FORM, PREFIXES, TEXT_FORM, WORDS } from "./tables.js";
 
 // A name may begin with a byte order mark, and the view hash covers it.
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -103,11 +98,11 @@ export class Reader {
     const header = this.varint();
     const rest = Math.floor(header / 4);
     switch (header % 4) {
-      case 0:
+      case TEXT_FORM.LITERAL:
         return this.utf8(rest);
-      case 1:
+      case TEXT_FORM.WORD:
         return WORDS[rest] ?? malformed("unknown word");
-      case 2:
+      case TEXT_FORM.NUMBERED:
         return `${PREFIXES[rest] ?? malformed("unknown prefix")}${this.varint()}`;
       default:
         return malformed("unknown form of text");
@@ -131,11 +126,11 @@ export class Reader {
     const header = this.varint();
     const number = Math.floor(header / 4);
     switch (header % 4) {
-      case 0:
+      case FIELD_FORM.DELETED:
         return [number, null];
-      case 1:
+      case FIELD_FORM.NUMBER:
         return [number, this.varint()];
-      case 2:
+      case FIELD_FORM.TEXT:
         return [number, this.text()];
       default:
         return [number, this.block()];

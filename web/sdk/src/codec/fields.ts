@@ -2,40 +2,7 @@
 import type { Delta, EntityPatch } from "../protocol.js";
 import { toUnits, UNIT } from "../walk.js";
 import { type FieldValue, Reader } from "./bytes.js";
-
-const ORDER_FIELD = 2;
-const FRACTION_FIELD = 29;
-const PLAIN_FIELDS: Record<number, keyof EntityPatch> = {
-  1: "direction",
-  3: "kind",
-  4: "name",
-  5: "templateId",
-  6: "state",
-  7: "health",
-  8: "maxHealth",
-  9: "mana",
-  10: "maxMana",
-  11: "level",
-  12: "remaining",
-  17: "guid",
-  18: "status",
-  20: "destination",
-  21: "width",
-  22: "height",
-  27: "team",
-};
-const JSON_FIELDS: Record<number, keyof EntityPatch> = {
-  13: "equipment",
-  14: "effects",
-  15: "items",
-  16: "interactions",
-  19: "fields",
-  23: "stacks",
-  24: "tiles",
-  25: "blocked",
-  26: "opened",
-  28: "casting",
-};
+import { JSON_FIELDS, PLAIN_FIELDS, POSE_FIELD } from "./tables.js";
 
 export function groupOf(id: string): "players" | "npcs" | "objects" {
   if (id.startsWith("player-")) return "players";
@@ -61,13 +28,14 @@ export function readFields(
     const plain = PLAIN_FIELDS[number];
     const json = JSON_FIELDS[number];
     if (plain) patch[plain] = value;
+    else if (number === POSE_FIELD.DIRECTION) patch.direction = value;
     else if (json) patch[json] = typeof value === "string" ? JSON.parse(value) : null;
-    else if (number === ORDER_FIELD) {
+    else if (number === POSE_FIELD.ORDER) {
       patch.order =
         value instanceof Reader
           ? { target: toUnits(value.point()), speed: value.signed() / UNIT }
           : null;
-    } else if (number === FRACTION_FIELD && value instanceof Reader) {
+    } else if (number === POSE_FIELD.FRACTION && value instanceof Reader) {
       patch.fraction = [value.varint(), value.varint()];
     } else other?.(number, value);
   }

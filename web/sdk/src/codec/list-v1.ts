@@ -3,16 +3,7 @@ import type { Delta, EntityPatch } from "../protocol.js";
 import { type Point, toUnits, UNIT } from "../walk.js";
 import { malformed, type Reader, sum } from "./bytes.js";
 import { addPatch, groupOf, readFields } from "./fields.js";
-
-const SKIP = 121;
-const LEAVE = 122;
-const FIELDS = 123;
-const JUMP = 124;
-const ENTER = 125;
-const NEXT = 126;
-const STEP = 128;
-const NUDGE_REACH = 5;
-const STEP_REACH = 90;
+import { OP_V1 as OP } from "./tables.js";
 
 interface Known {
   id: string;
@@ -37,14 +28,14 @@ export class ListV1 {
 
     while (operations.hasMore) {
       const code = operations.byte();
-      if (code === SKIP) {
+      if (code === OP.SKIP) {
         for (let left = operations.varint(); left > 0; left--) kept.push(next());
-      } else if (code === FIELDS) {
+      } else if (code === OP.FIELDS) {
         readFields(operations.block(), patch);
-      } else if (code === LEAVE) {
+      } else if (code === OP.LEAVE) {
         delta.removed ??= [];
         delta.removed.push(next().id);
-      } else if (code === ENTER) {
+      } else if (code === OP.ENTER) {
         const known = {
           id: operations.text(),
           at: operations.point(),
@@ -56,7 +47,7 @@ export class ListV1 {
         finish(known);
       } else {
         const known = next();
-        if (code !== NEXT) {
+        if (code !== OP.NEXT) {
           advance(known, code, operations);
           patch.position = toUnits(known.at);
         }
@@ -84,13 +75,13 @@ function unpack(value: number, reach: number): Point {
 }
 
 function advance(known: Known, code: number, operations: Reader): void {
-  if (code === JUMP) {
+  if (code === OP.JUMP) {
     known.at = operations.point();
     return;
   }
-  if (code < SKIP) known.lastStep = sum(known.lastStep, unpack(code, NUDGE_REACH));
-  else if (code >= STEP)
-    known.lastStep = unpack((code - STEP) * 256 + operations.byte(), STEP_REACH);
+  if (code < OP.SKIP) known.lastStep = sum(known.lastStep, unpack(code, OP.NUDGE_REACH));
+  else if (code >= OP.STEP)
+    known.lastStep = unpack((code - OP.STEP) * 256 + operations.byte(), OP.STEP_REACH);
   else malformed("unknown entity operation");
   known.at = sum(known.at, known.lastStep);
 }

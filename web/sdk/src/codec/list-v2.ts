@@ -3,28 +3,8 @@ import type { Delta, EntityPatch, Order } from "../protocol.js";
 import { type Point, toHundredths, toUnits, UNIT } from "../walk.js";
 import { type BitReader, malformed, Reader, sum } from "./bytes.js";
 import { addPatch, groupOf, readFields } from "./fields.js";
+import { ENTER_FLAG, OP, POSE_FIELD, WIDTH } from "./tables.js";
 
-const OP = {
-  swayX: 0,
-  swayY: 1,
-  swayBoth: 2,
-  turn: 3,
-  nudge: 4,
-  stop: 5,
-  step: 6,
-  leave: 7,
-  skip: 8,
-  face: 9,
-  fields: 10,
-  order: 11,
-  oddTurn: 12,
-};
-const WIDTH = { direction: 9, length: 7, nudge: 2, step: 8, skip: 8, target: 14 };
-const LEAST_SKIPPED = 16;
-const ENTER_FLAG = { stride: 1, order: 2, newLook: 4, newSpeed: 8 };
-const LOOK_SHIFT = 4;
-const POSITION_FIELD = 30;
-const PACE_FIELD = 31;
 const ZERO = { x: 0, y: 0 };
 
 /** Undefined for an entity that takes its step again. */
@@ -59,15 +39,15 @@ class Known {
   ) {}
 
   face(bits: BitReader, patch: EntityPatch): void {
-    const direction = bits.unsigned(WIDTH.direction);
+    const direction = bits.unsigned(WIDTH.DIRECTION);
     if (direction !== this.direction) patch.direction = direction;
     this.direction = direction;
   }
 
   readFields(block: Reader, patch: EntityPatch): void {
     readFields(block, patch, (number, value) => {
-      if (number === PACE_FIELD) this.pace = Number(value);
-      if (number !== POSITION_FIELD || !(value instanceof Reader)) return;
+      if (number === POSE_FIELD.PACE) this.pace = Number(value);
+      if (number !== POSE_FIELD.POSITION || !(value instanceof Reader)) return;
       this.at = value.point();
       patch.position = toUnits(this.at);
       this.setStep(ZERO);
@@ -77,34 +57,34 @@ class Known {
 
   /** An operation after which the next entity's begin. */
   readLast(op: number, bits: BitReader, patch: EntityPatch): void {
-    if (op === OP.turn || op === OP.oddTurn || op === OP.order) this.face(bits, patch);
-    if (op === OP.order) {
+    if (op === OP.TURN || op === OP.ODD_TURN || op === OP.ORDER) this.face(bits, patch);
+    if (op === OP.ORDER) {
       const { target, speed } = this.order ?? malformed("a change of an order that is not there");
-      this.order = { target: toUnits(sum(toHundredths(target), bits.point(WIDTH.target))), speed };
+      this.order = { target: toUnits(sum(toHundredths(target), bits.point(WIDTH.TARGET))), speed };
       patch.order = this.order;
-    } else if (op !== OP.leave) this.setStep(this.readStep(op, bits));
+    } else if (op !== OP.LEAVE) this.setStep(this.readStep(op, bits));
   }
 
   private readStep(op: number, bits: BitReader): Point {
     switch (op) {
-      case OP.swayX:
+      case OP.SWAY_X:
         return sum(this.step, { x: this.sway.x, y: 0 });
-      case OP.swayY:
+      case OP.SWAY_Y:
         return sum(this.step, { x: 0, y: this.sway.y });
-      case OP.swayBoth:
+      case OP.SWAY_BOTH:
         return sum(this.step, this.sway);
-      case OP.turn:
+      case OP.TURN:
         return ahead(this.pace, this.direction, bits);
-      case OP.oddTurn:
-        return ahead(bits.unsigned(WIDTH.length), this.direction, bits);
-      case OP.nudge: {
-        const { x, y } = bits.point(WIDTH.nudge);
+      case OP.ODD_TURN:
+        return ahead(bits.unsigned(WIDTH.LENGTH), this.direction, bits);
+      case OP.NUDGE: {
+        const { x, y } = bits.point(WIDTH.NUDGE);
         return sum(this.step, { x: -x * this.sway.x, y: -y * this.sway.y });
       }
-      case OP.stop:
+      case OP.STOP:
         return ZERO;
-      case OP.step:
-        return bits.point(WIDTH.step);
+      case OP.STEP:
+        return bits.point(WIDTH.STEP);
       default:
         return malformed("unknown entity operation");
     }
@@ -129,14 +109,14 @@ export class ListV2 {
     this.visible = this.visible.filter((known) => {
       const patch: EntityPatch = {};
       let op = skipped > 0 ? undefined : readOp(bits);
-      for (; op === OP.face || op === OP.fields; op = readOp(bits)) {
-        if (op === OP.face) known.face(bits, patch);
+      for (; op === OP.FACE || op === OP.FIELDS; op = readOp(bits)) {
+        if (op === OP.FACE) known.face(bits, patch);
         else known.readFields(details.block(), patch);
       }
-      if (op === OP.skip) skipped = LEAST_SKIPPED + bits.unsigned(WIDTH.skip);
+      if (op === OP.SKIP) skipped = OP.LEAST_SKIPPED + bits.unsigned(WIDTH.SKIP);
       else if (op !== undefined) known.readLast(op, bits, patch);
       skipped = Math.max(skipped - 1, 0);
-      if (op === OP.leave) {
+      if (op === OP.LEAVE) {
         delta.removed ??= [];
         delta.removed.push(known.id);
         return false;
@@ -165,8 +145,9 @@ export class ListV2 {
 
   private enter(from: Reader, delta: Delta): void {
     const [id, header] = [from.text(), from.varint()];
-    if (header & ENTER_FLAG.newLook) this.looks.set(header >> LOOK_SHIFT, from.take(from.varint()));
-    const look = this.looks.get(header >> LOOK_SHIFT) ?? malformed("an unknown look");
+    if (header & ENTER_FLAG.NEW_LOOK)
+      this.looks.set(header >> ENTER_FLAG.LOOK_SHIFT, from.take(from.varint()));
+    const look = this.looks.get(header >> ENTER_FLAG.LOOK_SHIFT) ?? malformed("an unknown look");
     const known = new Known(id, from.point(), from.varint());
     const patch: EntityPatch = {
       id,
@@ -174,14 +155,14 @@ export class ListV2 {
       position: toUnits(known.at),
       direction: known.direction,
     };
-    if (header & ENTER_FLAG.stride) {
+    if (header & ENTER_FLAG.STRIDE) {
       known.step = from.point();
       const rest = from.varint();
       known.sway = { x: rest & 1 ? 1 : -1, y: rest & 2 ? 1 : -1 };
       known.pace = rest >> 2;
     }
-    if (header & ENTER_FLAG.newSpeed) this.speed = from.signed() / UNIT;
-    if (header & ENTER_FLAG.order) {
+    if (header & ENTER_FLAG.NEW_SPEED) this.speed = from.signed() / UNIT;
+    if (header & ENTER_FLAG.ORDER) {
       patch.order = { target: toUnits(sum(known.at, from.point())), speed: this.speed };
     }
     readFields(new Reader(look), patch);
