@@ -93,6 +93,12 @@ namespace Truetick.Tests
             Check.Equal("Ada", bob.Blocked.Single().Name, "the blocked player");
             server.Await(accounts.LogOut(session.Token));
             server.Until(() => ada.Status == ConnectionStatus.Closed, "logging out ends the game");
+
+            ConnectionException? cause = null;
+            bob.StatusChanged += (_, it) => cause = it;
+            server.Admin("ban", $"{{\"playerId\":\"{bob.Player.Id}\",\"reason\":\"spam\"}}");
+            server.Until(() => bob.Status == ConnectionStatus.Closed, "a ban ends the game");
+            Check.Equal((4004, "spam"), (cause!.Code, cause.Ban?.Reason), "the ban");
         }
 
         private sealed class LossyTransport : ITransport

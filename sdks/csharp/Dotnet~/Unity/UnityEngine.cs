@@ -1,5 +1,5 @@
 // The signatures of the engine that the sample uses, so that the compiler checks its use of the SDK.
-#pragma warning disable CS0626, CS0824, CA1051, CA1711, CA1716, CA1720, CA1708, CA2211
+#pragma warning disable CS0626, CS0824, CA1051, CA1710, CA1711, CA1716, CA1720, CA1708, CA2211
 namespace UnityEngine
 {
     public enum FilterMode { Point }
