@@ -109,9 +109,12 @@ func test_a_panel_and_a_patch() -> void:
 	await _serve("farm")
 	var game := await _join("Ada")
 	var gold := game.own.gold
+	await game.custom("choose-look", {"look": "red"})
+	same(game.player.fields.get("look"), "red", "a public field")
+	await game.custom("choose-class", {"class": "grower"})
 	await game.custom("daily")
 	check((await game.click(game.own.panel.rows[-1][0].click)).success, "the button")
-	check(game.own.gold > gold and game.own.fields["daily_streak"] is int, "the reward")
+	check(game.own.gold > gold, "the reward")
 	await game.close_panel()
 	same(game.own.panel, null, "the panel")
 
@@ -143,10 +146,10 @@ func test_generated_world_types() -> void:
 	)
 	var types: GDScript = load(path)
 	var game := await _join("Ada")
+	check(
+		(await game.send_custom(types.Intents.choose_class("grower"))).success, "with an argument"
+	)
 	check((await game.send_custom(types.Intents.daily())).success, "an intent without arguments")
-	var far: Dictionary = types.Intents.till(0, 0)
-	var outcome := await game.send_custom(far)
-	check(outcome.server_truth != null and outcome.reason != "invalid_arguments", "one with some")
 
 
 func test_the_readme_as_written() -> void:

@@ -134,6 +134,7 @@ func test_a_click_sends_the_fields_that_its_intent_takes() -> void:
 	game.click(row[1].click, {row[0].name: row[0].value, "lot": 8, "note": "x"})
 	var sent: Dictionary = game.sent_of("intent")[0]["payload"]["data"]
 	same(sent, {"name": "bid", "arguments": {"lot": 7, "gold": 5}}, "the intent")
+	game.close()
 
 
 func test_a_refused_shot_takes_back_its_projectile_and_cooldown() -> void:
