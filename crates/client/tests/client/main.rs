@@ -1,5 +1,6 @@
 //! The SDK, through its public API.
 
+mod conformance;
 mod fetching;
 mod folding;
 mod harness;

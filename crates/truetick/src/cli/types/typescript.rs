@@ -1,41 +1,9 @@
-//! `truetick types`: what a world declares, in an SDK's language.
+//! A world's names as TypeScript types.
 
-use super::folder;
-use anyhow::Context;
+use super::declared;
 use serde_json::json;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use truetick_sim::content::{Argument, ArgumentKind, Content, Visibility};
-
-#[derive(clap::Args)]
-pub(super) struct Args {
-    /// The world folder
-    #[arg(default_value = ".")]
-    dir: PathBuf,
-    /// The SDK's language
-    #[arg(long, value_enum)]
-    lang: Language,
-    /// Write this file, and print nothing
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Language {
-    /// TypeScript, for @truetick/sdk
-    #[value(alias = "typescript")]
-    Ts,
-}
-
-pub(super) fn run(Args { dir, lang: Language::Ts, out }: &Args) -> anyhow::Result<()> {
-    let text = typescript(&folder::load(Some(dir))?.content);
-    match out {
-        Some(path) => std::fs::write(path, text)
-            .with_context(|| format!("cannot write {}", path.display()))?,
-        None => print!("{text}"),
-    }
-    Ok(())
-}
 
 fn union(words: impl IntoIterator<Item = impl ToString>) -> String {
     let quoted: Vec<_> =
@@ -71,26 +39,13 @@ fn section(name: &str, members: impl IntoIterator<Item = String>) -> String {
     format!("    {name}: {{\n{lines}    }};\n")
 }
 
-fn typescript(content: &Content) -> String {
+pub(super) fn write(content: &Content) -> String {
     let scripting = &content.scripting;
     let fields = |wanted| {
-        let declared = scripting.fields.iter().filter(move |(_, shown)| **shown == wanted);
-        declared.map(|(name, _)| {
-            member(name, true, &scripting.field_types.get(name).map_or("unknown".into(), type_of))
-        })
+        declared::fields(content, wanted)
+            .map(|(name, kind)| member(name, true, &kind.map_or("unknown".into(), type_of)))
     };
-    let ids = [
-        ("item", union(content.items.keys())),
-        ("skill", union(content.skills.keys())),
-        ("effect", union(content.effects.keys())),
-        ("creature", union(content.creatures.keys())),
-        ("resource", union(content.resources.keys())),
-        ("object", union(content.objects.keys())),
-        ("tile", union(content.tiles.keys())),
-        ("quest", union(content.quests.keys())),
-        ("stat", union(content.stats.keys())),
-        ("zone", union(content.maps.keys())),
-    ];
+    let ids = declared::ids(content);
     let sections = [
         section(
             "intents",
@@ -102,7 +57,7 @@ fn typescript(content: &Content) -> String {
         ),
         section("publicFields", fields(Visibility::Public)),
         section("privateFields", fields(Visibility::Private)),
-        section("ids", ids.iter().map(|(kind, ids)| member(kind, false, ids))),
+        section("ids", ids.iter().map(|(kind, ids)| member(kind, false, &union(ids)))),
     ];
     format!(
         "// Written by `truetick types`. With this file in a project, the SDK knows only these names.\n\
