@@ -17,6 +17,7 @@ const Http := preload("net/http.gd")
 const Json := preload("codec/json.gd")
 const Link := preload("net/link.gd")
 
+const _ROUND_TRIPS_KEPT := 5
 const _CLOSE_REASONS := {
 	1002: "protocol_error",
 	1009: "too_large",
@@ -51,6 +52,8 @@ var _link := Link.new()
 var _decoder := Decoder.new()
 var _client_id := Crypto.new().generate_random_bytes(16).hex_encode()
 var _bytes := 0
+var _round_trips: Array[float] = []
+var _beat_at := 0.0
 ## The kick or ban that came before a close, whose frame has room for only part of it.
 var _expulsion: TruetickFault
 
@@ -156,6 +159,23 @@ func _read_messages() -> Array:
 
 func _send(message: Dictionary) -> bool:
 	return _link.send(Encoder.encode(message))
+
+
+## Once a second.
+func _beat() -> void:
+	var now := _now()
+	stats.bytes_per_second = roundi(_bytes / (now - _beat_at))
+	_bytes = 0
+	_beat_at = now
+	if status == Status.ONLINE:
+		_send({"type": "ping", "payload": now})
+
+
+func _receive_pong(pong: Dictionary) -> void:
+	var taken := _now() - Json.number(pong.get("payload"))
+	_round_trips.push_front(maxf(taken - Json.number(pong.get("heldMs")) / 1000.0, 0.0))
+	_round_trips.resize(mini(_round_trips.size(), _ROUND_TRIPS_KEPT))
+	stats.round_trip = _round_trips.min()
 
 
 ## The codec has state, so only a new connection mends a stream that could not be read.

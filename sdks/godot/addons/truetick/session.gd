@@ -1,7 +1,7 @@
 class_name TruetickSession
 extends TruetickConnection
-## One player's stay in a world, across connections: the state, its signals and raw intents. Use
-## [Truetick], which builds on this.
+## One player's stay in a world, across connections: the state and its signals. Use [Truetick],
+## which builds on this.
 
 ## Also for all that is in view at first, before [method join] returns.
 signal entity_entered(entity: TruetickEntity)
@@ -22,9 +22,6 @@ signal world_loaded
 signal event_received(type: String, data: Dictionary)
 signal player_joined(event: TruetickPlayerJoin)
 signal player_left(event: TruetickPlayerLeave)
-## The player's own at once, and others' when the server relays them.
-signal cast_started(cast: TruetickCast)
-signal cast_cancelled(cast: TruetickCast, outcome: TruetickOutcome)
 ## After a reconnect: [code]matched[/code], [code]diverged[/code] or [code]unknown[/code].
 signal resumed(result: String)
 ## What happened while the player was away. It is for display, and changes no state.
@@ -46,7 +43,6 @@ const Walk := preload("motion/walk.gd")
 
 ## The server allows one resume a second.
 const _RESUME_GAP_SECONDS := 1.2
-const _ROUND_TRIPS_KEPT := 5
 
 ## The world's public content, as [code]/api/content[/code] gives it.
 var content := {}
@@ -87,13 +83,10 @@ var tick_rate: int:
 var _view := View.new()
 var _ground := Ground.new()
 var _cooldowns := Cooldowns.new()
-var _requests := Requests.new()
 var _motion: Motion
 var _joining: Requests.TruetickRequest
 var _player_id := ""
 var _society_told_at := 0.0
-var _round_trips: Array[float] = []
-var _beat_at := 0.0
 var _resume_asked_at := -INF
 var _is_unsound := false
 var _is_loading := false
@@ -170,127 +163,17 @@ func invitations() -> Array[TruetickInvitation]:
 	return open
 
 
-## Sends any intent, as the protocol has it. It runs once, even if the connection breaks.
-func act(action: String, data: Dictionary = {}) -> TruetickOutcome:
-	if status == Status.CLOSED or not _motion:
-		return TruetickOutcome.new("closed")
-	if action == "move":
-		# The codec would turn NaN, or hundredths beyond 32 bits, into some real place.
-		if not (data.get("position") is Dictionary and Json.point(data["position"]).length() < 2e7):
-			return TruetickOutcome.new("malformed")
-		for older: Requests.TruetickRequest in _requests.intents():
-			if status != Status.ONLINE and older.message["payload"]["action"] == "move":
-				_settle(older.id, TruetickOutcome.new("superseded"))
-	if _requests.is_full():
-		return TruetickOutcome.new("queue_full")
-
-	var message := {"type": "intent", "payload": {"action": action, "data": data.duplicate(true)}}
-	# So that one which a portal overtakes fails, and does not run in another zone.
-	if action != "inventory" and action != "trade":
-		message["zoneId"] = zone_id
-	var intent := _requests.add(message, _now())
-	intent.cast = _cast_of(_player_id, action, data, "position")
-	if intent.cast:
-		intent.cast.intent_id = intent.id
-	if status == Status.ONLINE:
-		_transmit(intent)
-	_expect_cooldown(intent, action, data)
-	if intent.cast:
-		cast_started.emit(intent.cast)
-	return await intent.answered
-
-
-## Unlike an intent, it is not sent again.
-func _request(type: String, payload: Dictionary) -> TruetickOutcome:
-	var request := _requests.add({"type": type, "payload": payload}, _now())
-	if not _send(request.message):
-		_requests.settle(request.id, TruetickOutcome.new("offline"))
-	return await request.answered
-
-
-func _transmit(intent: Requests.TruetickRequest) -> void:
-	_send(intent.message)
-	intent.sendings += 1
-	intent.is_due = false
-	var payload: Dictionary = intent.message["payload"]
-	if intent.message.get("zoneId") != zone_id:
-		return
-	if payload["action"] == "move":
-		_motion.predict_move(intent.id, Json.point(payload["data"]["position"]), _now())
-	elif intent.cast and intent.sendings == 1 and cooldown(intent.cast.skill_id) == 0.0:
-		_motion.predict_cast(intent.cast, _now())
-
-
-func _expect_cooldown(intent: Requests.TruetickRequest, action: String, data: Dictionary) -> void:
-	var id := intent.cast.skill_id if intent.cast else ""
-	if action == "custom":
-		id = str(data.get("name"))
-	elif data.get("interactionType") == "gather" and entities.has(data.get("targetId")):
-		id = entities[data["targetId"]].template_id
-	elif action == "inventory" and data.get("subAction") == "use":
-		id = str(data.get("itemId"))
-		for stack: TruetickInventoryStack in own.inventory:
-			if stack.item_id == id:
-				id = stack.template_id
-	var known := Json.nested(content, ["intents" if action == "custom" else "skills", id])
-	# A cast's cooldown begins only when the cast is finished.
-	if id and not known.has("cast"):
-		_cooldowns.expect(intent.id, id, Json.number(known.get("cooldownSeconds", 0.1)))
-
-
-## Null unless it is an attack or a skill. [param place] is the key of where it is aimed.
-func _cast_of(
-	character_id: String, action: String, data: Dictionary, place: String
-) -> TruetickCast:
-	if action not in ["attack", "useSkill", "aimSkill"]:
-		return null
-	var cast := TruetickCast.new()
-	cast.character_id = character_id
-	cast.skill_id = Json.text(data.get("skillId", content.get("basicAttack")))
-	cast.target_id = Json.text(data.get("targetId"))
-	cast.has_position = data.has(place)
-	cast.position = Json.point(data.get(place))
-	return cast
-
-
-func _settle(id: String, outcome: TruetickOutcome) -> void:
-	var request := _requests.settle(id, outcome)
-	if not request:
-		return
-	_cooldowns.settle(id, outcome)
-	if not outcome.success and _motion:
-		_motion.note_refused(id)
-		if request.cast:
-			cast_cancelled.emit(request.cast, outcome)
-
-
 func _on_status(cause: TruetickOutcome) -> void:
 	super(cause)
-	if status == Status.ONLINE:
-		for intent: Requests.TruetickRequest in _requests.intents():
-			_transmit(intent)
-		return
-	_requests.expire_social(INF)
-	if _motion:
+	if status != Status.ONLINE and _motion:
 		_motion.own.halt()
 	if status == Status.CLOSED:
 		_finish_joining(cause if cause else TruetickOutcome.new("closed"))
-		for intent: Requests.TruetickRequest in _requests.intents():
-			_settle(intent.id, TruetickOutcome.new("closed"))
 
 
 func _beat() -> void:
-	var now := _now()
-	stats.bytes_per_second = roundi(_bytes / (now - _beat_at))
-	_bytes = 0
-	_beat_at = now
-	_requests.expire_social(now)
+	super()
 	if status == Status.ONLINE:
-		_send({"type": "ping", "payload": now})
-		for intent: Requests.TruetickRequest in _requests.intents():
-			if intent.is_due:
-				intent.is_due = false
-				_send(intent.message)
 		_load_world()
 
 
@@ -312,10 +195,7 @@ func _receive(message: Dictionary) -> void:
 		"player_leave":
 			player_left.emit(TruetickPlayerLeave.new(payload))
 		"pong":
-			var taken := _now() - Json.number(message.get("payload"))
-			_round_trips.push_front(maxf(taken - Json.number(message.get("heldMs")) / 1000.0, 0.0))
-			_round_trips.resize(mini(_round_trips.size(), _ROUND_TRIPS_KEPT))
-			stats.round_trip = _round_trips.min()
+			_receive_pong(message)
 		"resumed":
 			resumed.emit(Json.text(payload.get("status")))
 		"causal_catchup_summary":
@@ -337,18 +217,15 @@ func _receive_welcome(welcome: Dictionary) -> void:
 
 
 func _receive_fault(fault: TruetickFault) -> void:
-	if fault.code == "rate_limited" and _requests.retry(fault.client_intent_id):
-		return
-	if fault.client_intent_id:
-		var outcome := TruetickOutcome.new(
-			fault.reason if fault.reason else fault.code, fault.message
-		)
-		outcome.success = false
-		_settle(fault.client_intent_id, outcome)
-	elif fault.code == "kicked" or fault.code == "banned":
+	if fault.code == "kicked" or fault.code == "banned":
 		_expulsion = fault
 	else:
 		faulted.emit(fault)
+
+
+## For the layer that sends intents.
+func _receive_confirmation(_confirmation: Dictionary) -> void:
+	pass
 
 
 ## A snapshot that came together with a later one [param was_held].
@@ -387,14 +264,6 @@ func _receive_snapshot(snapshot: Snapshot, was_held: bool) -> void:
 	_announce(changes, squares, not snapshot.own.is_empty())
 	if snapshot.is_full and status == Status.ONLINE:
 		_load_world()
-
-
-func _receive_confirmation(confirmation: Dictionary) -> void:
-	var outcome := TruetickOutcome.new(confirmation.get("reason", ""))
-	outcome.success = confirmation["success"]
-	outcome.cooldown_remaining_ticks = confirmation.get("cooldownRemainingTicks", 0)
-	outcome.server_truth = TruetickServerTruth.new(confirmation["serverTruth"])
-	_settle(confirmation["clientIntentId"], outcome)
 
 
 func _check(snapshot: Snapshot, is_sound: bool) -> void:
@@ -437,8 +306,6 @@ func _receive_event(type: String, data: Dictionary) -> void:
 				society.online.remove_at(society.online.find(presence.player_id))
 			if presence.online:
 				society.online.append(presence.player_id)
-		"social_done":
-			_settle(Json.text(data.get("clientIntentId")), TruetickOutcome.new())
 		"projectile_launched" when _motion:
 			_motion.note_launch(TruetickLaunch.new(data), stats.round_trip, _now())
 		"projectile_ended" when _motion:
@@ -448,11 +315,6 @@ func _receive_event(type: String, data: Dictionary) -> void:
 			_motion.own.note_shove(shove.target, shove.speed, _now())
 	_emit_event(type, data)
 	event_received.emit(type, data)
-	var actor := Json.text(data.get("characterId"))
-	if type == "action" and actor != _player_id and content:
-		var cast := _cast_of(actor, Json.text(data.get("action")), data, "target")
-		if cast:
-			cast_started.emit(cast)
 
 
 ## Fetches the content and the map if they changed. After a failure, each heartbeat tries again.

@@ -1,5 +1,5 @@
 class_name Truetick
-extends TruetickSession
+extends TruetickIntents
 ## A player in a Truetick world. Add it to the tree, and await [method join].
 ##
 ## Each intent and request gives a [TruetickOutcome] to whoever awaits it. Positions are in units,
