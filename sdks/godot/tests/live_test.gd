@@ -1,10 +1,7 @@
-extends "suite.gd"
-## Against the real server that TRUETICK_BIN names.
+extends "live_suite.gd"
+## Connections, accounts and the examples, on the worlds that come with the server.
 
-const Server := preload("server.gd")
 const TlsProxy := preload("tls_proxy.gd")
-
-var _server: Server
 
 
 func test_an_intent_runs_once_across_a_crash() -> void:
@@ -17,7 +14,7 @@ func test_an_intent_runs_once_across_a_crash() -> void:
 	var drop := func() -> void: outcomes.append((await ada.drop_item("gold-coin", 1)).success)
 	# Bob sees that it ran, and Ada never reads the confirmation.
 	var actions := heard(bob.action_relayed)
-	ada.set_process(false)
+	ada.set_process_internal(false)
 	drop.call()
 	await until(func() -> bool: return not actions.is_empty(), "the first drop ran")
 	_server.kill()
@@ -78,13 +75,17 @@ func test_accounts_tokens_and_bans() -> void:
 	var game := await _join("Ada")
 	var id := game.player.id
 	same((await game.register("ada", "a long password")).player_id, id, "the guest is kept")
-	await until(
-		func() -> bool: return game.status == Truetick.Status.CLOSED, "the guest's token ends"
-	)
+	same(game.status, Truetick.Status.CLOSED, "the guest's connection")
 	same((await game.log_in("ada", "another one")).reason, "wrong_password", "a wrong password")
-	var account := await game.log_in("ada", "a long password")
-	game.token = "bad"
+	game.token = ""
+	check((await game.join()).success and game.player.id != id, "another guest")
+	await game.log_in("ada", "a long password")
+	check((await game.join()).success and game.player.id == id, "logging in while playing")
+	var account := await game.change_password("a long password", "another one")
+	game.token = "bad, é"
 	same((await game.join()).reason, "bad_token", "a bad token")
+	game.token = (await game.log_in("ada", "another one")).token + "\n"
+	check((await game.log_out()).success and game.token == "", "logging out")
 	game.get_token = func() -> String:
 		await get_tree().process_frame
 		return account.token
@@ -94,6 +95,38 @@ func test_accounts_tokens_and_bans() -> void:
 	same((await game.join()).reason, "banned", "joining while banned")
 	_server.kill()
 	same((await game.join()).reason, "unreachable", "without a server")
+
+
+func test_clumsy_starts() -> void:
+	await _serve("arena")
+	var script := GDScript.new()
+	script.source_code = "extends Truetick\nfunc _process(_delta: float) -> void: pass"
+	script.reload()
+	var game: Truetick = script.new()
+	game.server = "ws://127.0.0.1:%d/ws " % _server.port
+	same(game.position_of(game.player), Vector2.ZERO, "where nobody is")
+	same((await game.join()).reason, "not_in_tree", "joining too soon")
+	add_child(game)
+	game.join()
+	same((await game.join()).reason, "already_joined", "joining twice")
+	await until(func() -> bool: return game.map != null, "a script with its own _process joins")
+	var drawn := TruetickTileMap.new()
+	add_child(drawn)
+	drawn.game = game
+	await until(func() -> bool: return drawn.get_child_count() > 0, "a late map is drawn")
+
+
+func test_get_token_may_fail_for_a_while() -> void:
+	await _serve("arena")
+	var game := await _join("Ada")
+	var answers := [null, null, game.token, "", ""]
+	game.get_token = func() -> Variant: return answers.pop_front()
+	var statuses := heard(game.status_changed)
+	for wanted: Truetick.Status in [Truetick.Status.ONLINE, Truetick.Status.CLOSED]:
+		statuses.clear()
+		game._reject("lost")
+		await until(func() -> bool: return statuses.size() == 2, "it tries")
+		same(game.status, wanted, "status")
 
 
 func test_tls() -> void:
@@ -184,19 +217,3 @@ func test_the_example_draws_the_map_and_follows_a_portal() -> void:
 	same([game.zone_id, game.map.zone_id], ["cave", "cave"], "the zone")
 	await get_tree().process_frame
 	same(example.get_node("Figures").get_child_count(), game.entities.size(), "figures")
-
-
-func _serve(template: String = "") -> void:
-	_server = Server.new(self, template)
-	await _server.start()
-
-
-func _join(player_name: String, options: Dictionary = {}) -> Truetick:
-	var game := Truetick.new()
-	game.server = _server.url
-	game.player_name = player_name
-	for key: String in options:
-		game.set(key, options[key])
-	add_child(game)
-	same((await game.join()).reason, "", "joining")
-	return game

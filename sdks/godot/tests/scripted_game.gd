@@ -23,12 +23,20 @@ func begin() -> void:
 
 func feed(frame: PackedByteArray) -> void:
 	_inbox.append(frame)
-	_process(0.0)
+	_poll()
 
 
 func feed_json(message: Dictionary) -> void:
 	var body := JSON.stringify(message).to_utf8_buffer()
 	feed(PackedByteArray([0, 1, body.size() & 0x7F | 0x80, body.size() >> 7]) + body)
+
+
+func refuse(id: String, code: String) -> void:
+	feed_json({"type": "error", "payload": {"code": code, "clientIntentId": id}})
+
+
+func sent_ids() -> Array:
+	return sent_of("intent").map(func(it: Dictionary) -> String: return it["clientIntentId"])
 
 
 func sent_of(type: String) -> Array:

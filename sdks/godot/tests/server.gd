@@ -19,15 +19,18 @@ static func run(arguments: PackedStringArray) -> String:
 	return output[0]
 
 
-func _init(parent: Node, template: String = "") -> void:
+## [param source] is a template's name, or a folder of the project.
+func _init(parent: Node, source: String = "") -> void:
 	var probe := TCPServer.new()
 	probe.listen(0, "127.0.0.1")
 	port = probe.get_local_port()
 	probe.stop()
 	url = "http://127.0.0.1:%d" % port
-	if template:
+	if source.begins_with("res://"):
+		world = ProjectSettings.globalize_path(source)
+	elif source:
 		world = _folder + "-world"
-		run(["new", world, "--template", template])
+		run(["new", world, "--template", source])
 	parent.add_child(self)
 
 

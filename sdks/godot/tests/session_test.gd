@@ -113,16 +113,46 @@ func test_offline_intents_wait_and_only_the_newest_move_stays() -> void:
 	game.close()
 
 
-func test_a_resent_intent_outlasts_a_rate_limit() -> void:
+func test_a_resent_intent_outlasts_a_limit() -> void:
 	var game := _game()
-	game.close_panel()
+	var outcomes := []
+	(func() -> void: outcomes.append(await game.close_panel())).call()
 	game.begin()
 	game._set_status(Truetick.Status.ONLINE, null)
-	var id: String = game.sent_of("intent")[0]["clientIntentId"]
+	var id: String = game.sent_ids()[0]
+	for code: String in ["rate_limited", "rate_limited", "queue_full"]:
+		game.time += 1.0
+		game.refuse(id, code)
+	await get_tree().process_frame
+	same([game.sent_ids(), outcomes], [[id, id, id, id, id], []], "sendings and outcomes")
+	game.close()
+
+
+func test_a_resent_move_never_follows_a_newer_one() -> void:
+	var game := _game()
+	var reasons := []
+	(func() -> void: reasons.append((await game.move(Vector2(1, 1))).reason)).call()
+	game.begin()
+	game._set_status(Truetick.Status.ONLINE, null)
+	game.move(Vector2(2, 2))
+	var ids := game.sent_ids()
 	game.time += 1.0
-	game.feed_json({"type": "error", "payload": {"code": "rate_limited", "clientIntentId": id}})
-	var ids := game.sent_of("intent").map(func(it: Dictionary) -> String: return it.clientIntentId)
-	same(ids, [id, id, id], "sendings")
+	game.refuse(ids[0], "rate_limited")
+	await get_tree().process_frame
+	same([game.sent_ids(), reasons], [ids, ["superseded"]], "sendings and reasons")
+	game.close()
+
+
+func test_what_the_server_could_not_parse_is_not_sent() -> void:
+	var game := _game()
+	var reasons := []
+	var send := func(value: Variant) -> void:
+		reasons.append((await game.custom("say", {"it": value})).reason)
+	for value: Variant in [INF, [NAN], "é".repeat(9000)]:
+		send.call(value)
+	same([reasons, game.sent_ids()], [["malformed", "malformed", "malformed"], []], "intents")
+	check(not game.chat("a".repeat(20000)), "a chat message")
+	game.close()
 
 
 func test_a_click_sends_the_fields_that_its_intent_takes() -> void:
@@ -145,8 +175,7 @@ func test_a_refused_shot_takes_back_its_projectile_and_cooldown() -> void:
 	game.time += 0.02
 	same(game.projectiles()[0].position, from + Vector2(0.2, 0), "it flies at once")
 	same(game.cooldown("test-bolt"), 2.0, "cooldown")
-	var id: String = game.sent_of("intent")[0]["clientIntentId"]
-	game.feed_json({"type": "error", "payload": {"code": "rate_limited", "clientIntentId": id}})
+	game.refuse(game.sent_ids()[0], "rate_limited")
 	same(
 		[game.projectiles().size(), game.cooldown("test-bolt"), cancelled.size()], [0, 0, 1], "left"
 	)

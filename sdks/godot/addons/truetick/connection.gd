@@ -42,6 +42,7 @@ const _CLOSE_REASONS := {
 ## Logs in as a character. Without one, the player is a new guest, whose token is then put here.
 var token := ""
 ## For tokens that soon expire, as JWTs do: it is awaited for a String before each connection.
+## An empty one means that the player has signed out, and null that it is worth asking again.
 var get_token := Callable()
 ## To trust a certificate of your own. A browser export ignores it.
 var tls_options: TLSOptions
@@ -67,7 +68,8 @@ func _init() -> void:
 	_link.lost.connect(_lose)
 
 
-## Makes an account. If [member token] is a guest's, that character is kept and its connection ends.
+## Makes an account. If [member token] is a guest's, that character is kept. Like the next three,
+## when it succeeds it replaces [member token] and closes the connection.
 func register(username: String, password: String, character_name: String = "") -> TruetickAccount:
 	var body := {"username": username, "password": password}
 	if character_name:
@@ -79,12 +81,12 @@ func log_in(username: String, password: String) -> TruetickAccount:
 	return await _post("login", {"username": username, "password": password}, "")
 
 
-## Revokes every earlier token of the account, and ends its connection.
+## Revokes every earlier token of the account.
 func change_password(password: String, new_password: String) -> TruetickAccount:
 	return await _post("password", {"password": password, "newPassword": new_password}, token)
 
 
-## Revokes [member token], and ends its connection. A guest is given up for good.
+## Revokes [member token]. A guest is given up for good.
 func log_out() -> TruetickAccount:
 	return await _post("logout", {}, token)
 
@@ -133,6 +135,9 @@ func _dial(attempt: int) -> void:
 		var fresh: Variant = await get_token.call()
 		if attempt != _link.attempt:
 			return
+		if fresh == null:
+			_link.drop(Link.ABNORMAL, "get_token failed", _now())
+			return
 		# A player who has signed out must not come back as a guest.
 		if not Json.text(fresh):
 			_link.drop(Link.BAD_TOKEN, "get_token gave no token", _now())
@@ -145,7 +150,8 @@ func _dial(attempt: int) -> void:
 	url += "&verbosity=" + ("full" if verbosity == Verbosity.FULL else "lean")
 	url += "&name=" + player_name.uri_encode()
 	# A browser cannot set headers, and unlike a query, a subprotocol stays out of proxies' logs.
-	var protocols := PackedStringArray(["truetick", "token." + token] if token else [])
+	var offer := "token." + token.strip_edges().uri_encode()
+	var protocols := PackedStringArray(["truetick", offer] if token else [])
 	_link.dial(url, protocols, tls_options, _now())
 
 
@@ -187,6 +193,8 @@ func _reject(fault: String) -> void:
 func _lose(code: int, words: String, is_final: bool) -> void:
 	var reason: String = _CLOSE_REASONS.get(code, "unreachable")
 	var cause := TruetickOutcome.new(reason, words if words else reason.capitalize())
+	if reason == "unreachable" and words.is_empty():
+		cause.message = "no Truetick server answers at " + server
 	if _expulsion:
 		cause = TruetickOutcome.new(_expulsion.code, _expulsion.message)
 	elif reason == "kicked" and words.begins_with("banned"):
@@ -204,7 +212,7 @@ func _set_status(next: Status, cause: TruetickOutcome) -> void:
 
 ## For the session, which must be up to date before any listener hears of a status.
 func _on_status(_cause: TruetickOutcome) -> void:
-	set_process(status != Status.CLOSED)
+	set_process_internal(status != Status.CLOSED)
 
 
 func _fetch_json(path: String) -> Dictionary:
@@ -215,8 +223,10 @@ func _fetch_json(path: String) -> Dictionary:
 func _post(route: String, body: Dictionary, bearer: String) -> TruetickAccount:
 	var http := Http.new(self, tls_options)
 	var url := Http.address(server, "http") + "/api/accounts/" + route
-	await http.send(url, JSON.stringify(body), bearer)
+	await http.send(url, Json.stringify(body), bearer)
 	var account := TruetickAccount.new(http)
 	if account.success:
 		token = account.token
+		# Or a reconnect would come back as another character, and send it this one's intents.
+		close()
 	return account

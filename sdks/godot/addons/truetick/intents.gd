@@ -7,14 +7,17 @@ signal cast_started(cast: TruetickCast)
 signal cast_cancelled(cast: TruetickCast, outcome: TruetickOutcome)
 
 var _requests := Requests.new()
+var _newest_move_id := ""
 
 
 ## Sends any intent, as the protocol has it. It runs once, even if the connection breaks.
 func act(action: String, data: Dictionary = {}) -> TruetickOutcome:
 	if status == Status.CLOSED or not _motion:
 		return TruetickOutcome.new("closed")
+	if not Encoder.is_sendable(data):
+		return TruetickOutcome.new("malformed")
 	if action == "move":
-		# The codec would turn NaN, or hundredths beyond 32 bits, into some real place.
+		# The codec would turn hundredths beyond 32 bits into some real place.
 		if not (data.get("position") is Dictionary and Json.point(data["position"]).length() < 2e7):
 			return TruetickOutcome.new("malformed")
 		for older: Requests.TruetickRequest in _requests.intents():
@@ -28,6 +31,8 @@ func act(action: String, data: Dictionary = {}) -> TruetickOutcome:
 	if action != "inventory" and action != "trade":
 		message["zoneId"] = zone_id
 	var intent := _requests.add(message, _now())
+	if action == "move":
+		_newest_move_id = intent.id
 	intent.cast = _cast_of(_player_id, action, data, "position")
 	if intent.cast:
 		intent.cast.intent_id = intent.id
@@ -41,6 +46,8 @@ func act(action: String, data: Dictionary = {}) -> TruetickOutcome:
 
 ## Unlike an intent, it is not sent again.
 func _request(type: String, payload: Dictionary) -> TruetickOutcome:
+	if not Encoder.is_sendable(payload):
+		return TruetickOutcome.new("malformed")
 	var request := _requests.add({"type": type, "payload": payload}, _now())
 	if not _send(request.message):
 		_requests.settle(request.id, TruetickOutcome.new("offline"))
@@ -48,10 +55,14 @@ func _request(type: String, payload: Dictionary) -> TruetickOutcome:
 
 
 func _transmit(intent: Requests.TruetickRequest) -> void:
+	var payload: Dictionary = intent.message["payload"]
+	# The server does not recognise a move that it has run, so an old one would undo a newer one.
+	if payload["action"] == "move" and intent.id != _newest_move_id:
+		_settle(intent.id, TruetickOutcome.new("superseded"))
+		return
 	_send(intent.message)
 	intent.sendings += 1
 	intent.is_due = false
-	var payload: Dictionary = intent.message["payload"]
 	if intent.message.get("zoneId") != zone_id:
 		return
 	if payload["action"] == "move":
@@ -107,10 +118,11 @@ func _on_status(cause: TruetickOutcome) -> void:
 	super(cause)
 	if status != Status.ONLINE:
 		_requests.expire_social(INF)
-	for intent: Requests.TruetickRequest in _requests.intents():
-		if status == Status.ONLINE:
+	if status == Status.ONLINE:
+		for intent: Requests.TruetickRequest in _requests.intents():
 			_transmit(intent)
-		elif status == Status.CLOSED:
+	elif status == Status.CLOSED:
+		for intent: Requests.TruetickRequest in _requests.intents():
 			_settle(intent.id, TruetickOutcome.new("closed"))
 
 
@@ -134,7 +146,7 @@ func _receive_fault(fault: TruetickFault) -> void:
 	var id := fault.client_intent_id
 	if id.is_empty():
 		super(fault)
-	elif not (fault.code == "rate_limited" and _requests.retry(id)):
+	elif not (fault.code in ["rate_limited", "queue_full"] and _requests.retry(id)):
 		var reason := fault.reason if fault.reason else fault.code
 		var outcome := TruetickOutcome.new(reason, fault.message)
 		outcome.success = false

@@ -75,6 +75,10 @@ var zone_id: String:
 var tick_id: int:
 	get:
 		return _view.tick_id
+## The server's hash of the whole zone, as of [member tick_id].
+var state_hash: String:
+	get:
+		return Reader.hex(_view.state_hash)
 ## Belongs to the zone, so a portal or a patch may change it.
 var tick_rate: int:
 	get:
@@ -92,32 +96,19 @@ var _is_unsound := false
 var _is_loading := false
 
 
-func _process(_delta: float) -> void:
-	var messages := _read_messages()
-	var attempt := _link.attempt
-	var newest: Snapshot
-	for message: Variant in messages:
-		if message is Snapshot:
-			newest = message
-	for message: Variant in messages:
-		# A listener may have closed the connection.
-		if attempt != _link.attempt:
-			return
-		if message is Snapshot:
-			_receive_snapshot(message, message != newest)
-		else:
-			_receive(message)
-	if _decoder.fault and attempt == _link.attempt:
-		_reject(_decoder.fault)
-	if _now() - _beat_at >= 1.0:
-		_beat()
+# Not _process, which a script that extends this one would replace.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_INTERNAL_PROCESS:
+		_poll()
 
 
 ## Enters the world, and returns when the first snapshot, the content and the map have come. From
 ## then on it reconnects by itself. The node must be in the tree.
 func join() -> TruetickOutcome:
 	if status != Status.CLOSED:
-		return TruetickOutcome.new("already_joined")
+		return TruetickOutcome.new("already_joined", "call close() first")
+	if not is_inside_tree():
+		return TruetickOutcome.new("not_in_tree", "add the node to the tree first")
 	var joining := Requests.TruetickRequest.new()
 	_joining = joining
 	_view.is_relay = sync_mode == Sync.RELAY
@@ -125,8 +116,11 @@ func join() -> TruetickOutcome:
 	return await joining.answered
 
 
-## Where to draw an entity now: predicted for the player, and interpolated for the rest.
+## Where to draw an entity now: predicted for the player, and interpolated for the rest. Zero for
+## null, which [member player] is at first.
 func position_of(entity: TruetickEntity) -> Vector2:
+	if not entity:
+		return Vector2.ZERO
 	return _motion.position_of(entity, _now()) if _motion else entity.position
 
 
@@ -163,6 +157,27 @@ func invitations() -> Array[TruetickInvitation]:
 	return open
 
 
+func _poll() -> void:
+	var messages := _read_messages()
+	var attempt := _link.attempt
+	var newest: Snapshot
+	for message: Variant in messages:
+		if message is Snapshot:
+			newest = message
+	for message: Variant in messages:
+		# A listener may have closed the connection.
+		if attempt != _link.attempt:
+			return
+		if message is Snapshot:
+			_receive_snapshot(message, message != newest)
+		else:
+			_receive(message)
+	if _decoder.fault and attempt == _link.attempt:
+		_reject(_decoder.fault)
+	if _now() - _beat_at >= 1.0:
+		_beat()
+
+
 func _on_status(cause: TruetickOutcome) -> void:
 	super(cause)
 	if status != Status.ONLINE and _motion:
@@ -179,7 +194,7 @@ func _beat() -> void:
 
 func _ask_to_resume() -> void:
 	_resume_asked_at = _now()
-	var last := {"tickId": tick_id, "stateHash": Reader.hex(_view.state_hash), "zoneId": zone_id}
+	var last := {"tickId": tick_id, "stateHash": state_hash, "zoneId": zone_id}
 	_send({"type": "resume", "payload": last})
 
 

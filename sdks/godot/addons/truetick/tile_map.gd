@@ -12,27 +12,33 @@ const TileCatalog := preload("drawing/tile_catalog.gd")
 const _PLAIN_FLOOR := Color("47704a")
 const _PLAIN_WALL := Color("3a3a44")
 
-@export var game: Truetick
+@export var game: Truetick:
+	set = _set_game
 ## Of the layers that cover characters. The others have 0.
 @export var above_z_index := 10
 
 var _layers: Array[Node2D] = []
 
 
-func _ready() -> void:
+func _set_game(next: Truetick) -> void:
+	if is_instance_valid(game):
+		game.world_loaded.disconnect(_load)
+	game = next
 	if game:
 		game.world_loaded.connect(_load)
-		if game.map:
-			_load()
+		# So that the caller can still connect to the signal.
+		_load.call_deferred()
 
 
 func _load() -> void:
+	if not is_instance_valid(game) or not game.map:
+		return
 	var map := game.map
 	var paths := TileCatalog.image_paths(map)
 	var images := {}
 	for path: String in paths:
 		var image := await game.fetch_image(path)
-		if map != game.map:
+		if not is_instance_valid(game) or map != game.map:
 			return
 		if image:
 			image.convert(Image.FORMAT_RGBA8)

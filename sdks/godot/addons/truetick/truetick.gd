@@ -166,14 +166,14 @@ func cancel_trade() -> TruetickOutcome:
 	return await act("trade", {"subAction": "cancel"})
 
 
-## [param channel] is local, global, party or guild. False when offline: chat is not sent again.
+## [param channel] is local, global, party or guild. False if it was not sent, as when offline.
 func chat(message: String, channel: String = "local") -> bool:
-	return _send({"type": "chat", "payload": {"message": message, "channel": channel}})
+	return _say({"message": message, "channel": channel})
 
 
 ## To a player's id, or to a name that only one player online has.
 func whisper(to: String, message: String) -> bool:
-	return _send({"type": "chat", "payload": {"message": message, "channel": "whisper", "to": to}})
+	return _say({"message": message, "channel": "whisper", "to": to})
 
 
 func create_guild(guild_name: String) -> TruetickOutcome:
@@ -226,6 +226,10 @@ func block(id_or_name: String) -> TruetickOutcome:
 
 func unblock(id_or_name: String) -> TruetickOutcome:
 	return await _request("unblock", {"player": id_or_name})
+
+
+func _say(payload: Dictionary) -> bool:
+	return Encoder.is_sendable(payload) and _send({"type": "chat", "payload": payload})
 
 
 func _social(group: String, operation: String, other: String) -> TruetickOutcome:

@@ -1,5 +1,5 @@
 extends RefCounted
-## Reads JSON of any shape. A value of the wrong type becomes the wanted type's empty value.
+## Writes JSON, and reads any shape of it: a value of the wrong type becomes an empty one.
 
 ## Beyond this, a float does not hold every whole number.
 const MAX_EXACT := 9007199254740992.0
@@ -9,6 +9,14 @@ const MAX_EXACT := 9007199254740992.0
 static func parse(source: String) -> Variant:
 	var parser := JSON.new()
 	return _with_ints(parser.data) if parser.parse(source) == OK else null
+
+
+## Godot leaves most control characters bare, and writes one as \v. Neither is JSON.
+static func stringify(value: Variant) -> String:
+	var source := JSON.stringify(value).replace("\\\\", "\\u005c").replace("\\v", "\\u000b")
+	for code: int in range(1, 32):
+		source = source.replace(char(code), "\\u%04x" % code)
+	return source
 
 
 static func text(value: Variant) -> String:

@@ -12,7 +12,8 @@ var price: int
 ## What the shop pays for the next one.
 var sell_price: int
 ## Absent when it never runs out.
-var stock: int
+## It is then -1.
+var stock: int = -1
 
 
 func _init(json: Dictionary = {}) -> void:

@@ -10,8 +10,10 @@ var body := PackedByteArray()
 
 ## The server's address with the scheme [param plain], or with its secure twin.
 static func address(server: String, plain: String) -> String:
-	var is_secure := server.begins_with("https://") or server.begins_with("wss://")
-	var rest := server.get_slice("://", 1).trim_suffix("/")
+	var given := server.strip_edges()
+	var is_secure := given.get_slice("://", 0).to_lower() in ["https", "wss"]
+	# The server prints its socket's address too, and that gets pasted.
+	var rest := given.get_slice("://", 1).trim_suffix("/").trim_suffix("/ws")
 	return "%s%s://%s" % [plain, "s" if is_secure else "", rest]
 
 
@@ -33,7 +35,7 @@ func send(url: String, json: String = "", token: String = "") -> bool:
 	if json:
 		headers.append("Content-Type: application/json")
 	if token:
-		headers.append("Authorization: Bearer " + token)
+		headers.append("Authorization: Bearer " + token.strip_edges())
 	var method := HTTPClient.METHOD_POST if json else HTTPClient.METHOD_GET
 	if request(url, headers, method, json) == OK:
 		var reply: Array = await request_completed

@@ -52,7 +52,7 @@ func settle(id: String, outcome: TruetickOutcome) -> TruetickRequest:
 	return request
 
 
-## A rate limit on an intent that was sent again says nothing of its first sending. False for any
+## A limit on an intent that was sent again says nothing of its first sending. False for any
 ## other, which has then surely not run.
 func retry(id: String) -> bool:
 	var intent: TruetickRequest = _intents.get(id)
