@@ -16,27 +16,6 @@ namespace Truetick
         private readonly List<Intent> intents = new();
         private long intentCount;
 
-        /// <summary>Walks straight there, sliding along walls. Completes when the walk begins.</summary>
-        public Task<Outcome> Move(Position position, int? direction = null) =>
-            Act("move", Data().With("direction", (long?)direction), position);
-
-        /// <summary>Walks along a heading until <see cref="Stop"/> or another move. Call it when the heading changes.</summary>
-        public Task<Outcome> Steer(Position heading)
-        {
-            if (heading.Length == 0) return Stop();
-            var (from, way) = (motion.Own.StepEnd(clock()), heading * (1 / heading.Length));
-            var last = new Position(Map.Width - 1.0 / Walk.Unit, Map.Height - 1.0 / Walk.Unit);
-            // It is one order to the map's edge. An axis that is already at the edge slides along it.
-            static double Room(double at, double ahead, double edge) =>
-                ((ahead > 0 ? edge : 0) - at) / ahead is >= 1 and var room ? room : double.PositiveInfinity;
-            var reach = Math.Min(Room(from.X, way.X, last.X), Room(from.Y, way.Y, last.Y));
-            var to = from + way * (double.IsFinite(reach) ? reach : 1);
-            return Move(new Position(Math.Min(Math.Max(to.X, 0), last.X), Math.Min(Math.Max(to.Y, 0), last.Y)));
-        }
-
-        /// <summary>Stops where the player sees itself, even if the server is not there yet.</summary>
-        public Task<Outcome> Stop() => Move(motion.Own.StepEnd(clock()));
-
         /// <summary>Without a skill, the basic attack.</summary>
         public Task<Outcome> Attack(string targetId, string? skillId = null) =>
             Act("attack", Data().With("targetId", targetId).With("skillId", skillId));
@@ -71,10 +50,14 @@ namespace Truetick
         public Task<Outcome> Custom(CustomIntent intent) =>
             Act("custom", Data().With("name", intent.Name).With("arguments", Data().Merged(intent.Arguments)));
 
-        /// <summary>Sends a click in `Self.Panel`. `fill` adds what its fields hold, and a clicked stack as `item`.</summary>
+        /// <summary>Sends a click in `Self.Panel`. `fill` sets the fields that the player changed, and a clicked stack as `item`.</summary>
         public Task<Outcome> Click(PanelClick click, Action<CustomIntent>? fill = null)
         {
             var values = new CustomIntent(click.Intent);
+            foreach (var field in Self.Panel?.Rows.SelectMany(it => it) ?? Array.Empty<PanelElement>())
+            {
+                if (field is { Type: "field", Name: { } name }) values.Arguments.With(name, field.Value);
+            }
             fill?.Invoke(values);
             var declared = Data();
             foreach (var name in Content.Json["intents"][click.Intent]["arguments"].Members.Keys) declared.With(name, values.Arguments[name]);
@@ -123,6 +106,7 @@ namespace Truetick
 
             var intent = new Intent((++intentCount).ToString("x", CultureInfo.InvariantCulture), action, data.With("position", position));
             if (action is not ("inventory" or "trade") && ZoneId.Length > 0) intent.ZoneId = ZoneId;
+            if (Encoder.IsTooLarge(Encoder.Intent(intent))) return Refused("malformed");
             if (action is "attack" or "useSkill" or "aimSkill")
             {
                 intent.Cast = new Cast(playerId, data["skillId"].Value as string ?? Content.BasicAttack, data["targetId"].Value as string, position);

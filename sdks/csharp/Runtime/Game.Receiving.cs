@@ -88,7 +88,8 @@ namespace Truetick
 
         private void ReceiveWelcome(JsonValue welcome)
         {
-            (playerId, link.Token) = (welcome["playerId"].AsString(), welcome["sessionToken"].AsString());
+            playerId = welcome["playerId"].AsString();
+            link.KeepToken(welcome["sessionToken"].AsString());
             if (Status == ConnectionStatus.Reconnecting) AskToResume();
             // A new connection is told only of the ties that there are.
             if (Party != null || Guild != null || Blocked.Count + society.Invitations.Count > 0)
@@ -146,6 +147,7 @@ namespace Truetick
             if (status == ConnectionStatus.Closed)
             {
                 while (intents.Count > 0) Settle(intents[0].Id, new Outcome("closed"));
+                DropWaitingSteer("closed");
                 completions.Enqueue(() => ready.TrySetException(cause ?? new ConnectionException(CloseCode.Normal, "")));
             }
             Raise(() => StatusChanged?.Invoke(status, cause));

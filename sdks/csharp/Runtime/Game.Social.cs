@@ -36,7 +36,7 @@ namespace Truetick
         /// <summary>While the player is muted: why, and until when.</summary>
         public Sanction? Mute { get; private set; }
 
-        /// <summary>False when offline. A refusal comes as <see cref="Faulted"/>.</summary>
+        /// <summary>False when offline, or over 16 KiB. A refusal comes as <see cref="Faulted"/>.</summary>
         public bool Chat(string message, ChatChannel channel = ChatChannel.Local) => SendChat(message, null, channel switch
         {
             ChatChannel.Global => "global",
@@ -75,8 +75,11 @@ namespace Truetick
 
         public Task<Outcome> Unblock(string player) => Request("unblock", Data().With("player", player));
 
-        private bool SendChat(string message, string? to, string channel) =>
-            link.Send(Encoder.Message("chat", Data().With("message", message).With("channel", channel).With("to", to)));
+        private bool SendChat(string message, string? to, string channel)
+        {
+            var chat = Encoder.Message("chat", Data().With("message", message).With("channel", channel).With("to", to));
+            return !Encoder.IsTooLarge(chat) && link.Send(chat);
+        }
 
         private Task<Outcome> Social(GroupKind group, string operation, string? player, string? name = null) =>
             Request("social", Data().With("group", group.WireName()).With("operation", operation).With("player", player).With("name", name));
@@ -84,7 +87,9 @@ namespace Truetick
         private Task<Outcome> Request(string type, JsonValue payload)
         {
             var id = $"social-{++requestCount}";
-            if (!link.Send(Encoder.Message(type, payload, id))) return Refused("offline");
+            var request = Encoder.Message(type, payload, id);
+            if (Encoder.IsTooLarge(request)) return Refused("malformed");
+            if (!link.Send(request)) return Refused("offline");
             requests.Add((id, clock(), new()));
             return requests[^1].Answer.Task;
         }

@@ -98,7 +98,7 @@ namespace Truetick
         public double TickMs => 1000.0 / view.TickRate;
         public string StateHash => ViewHash.Format(view.StateHash);
         /// <summary>The tick, with its fraction, as of which the others are drawn now.</summary>
-        public double SeenTick => motion.SeenTick(clock());
+        public double SeenTick => ZoneId.Length == 0 ? 0 : motion.SeenTick(clock());
 
         /// <summary>
         /// Handles all that has arrived. If event handlers throw, it finishes its work first, and then
@@ -113,6 +113,7 @@ namespace Truetick
                 var nowMs = clock();
                 link.Poll(nowMs);
                 FinishLoading();
+                SendWaitingSteer();
                 if (nowMs - lastBeat.AtMs >= HeartbeatMs) Beat(nowMs);
             }
             finally

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using System.Threading.Tasks;
 
 namespace Truetick.Tests
 {
@@ -17,6 +18,13 @@ namespace Truetick.Tests
 
         internal static void Near(double expected, double actual, string what) =>
             That(Math.Abs(expected - actual) < 0.011, $"{what} is near {expected} (it is {actual})");
+
+        /// <summary>`Result` alone would wait for ever.</summary>
+        internal static T Completed<T>(Task<T> task)
+        {
+            That(task.IsCompleted, "the task is complete");
+            return task.Result;
+        }
 
         internal static T Throws<T>(Action action) where T : Exception
         {

@@ -1,43 +1,16 @@
 using System;
-using System.Linq;
 using System.Threading.Tasks;
 
 namespace Truetick.Tests
 {
     internal static class ConnectionTests
     {
-        public static void AnUnansweredIntentIsSentAgainUnchanged()
+        public static void ABadAddressIsAnArgumentException()
         {
-            using var fake = new FakeServer().Join();
-            var answer = fake.Game.Custom(new CustomIntent("dig").With("x", 3).With("note", (string?)null));
-            var first = fake.Socket;
-            Check.That(first.Sent("intent").Single().Contains("\"arguments\":{\"x\":3}"), "null is left out");
-            fake.Reconnect();
-            fake.Join();
-            Check.Equal(first.Sent("intent").Single(), fake.Socket.Sent("intent").Single(), "the repeat");
-            Check.Equal(first.Url, fake.Socket.Url, "the address, with its client id");
-            Check.Equal("wss", first.Url.Scheme, "the scheme");
-            Check.Equal("token.t", fake.Socket.Protocols[1], "the token");
-            Check.Equal(1, fake.Socket.Sent("resume").Length, "the count of resumes");
-
-            fake.Push(Crowd.Json("{\"type\":\"error\",\"payload\":{\"code\":\"rate_limited\",\"clientIntentId\":\"1\"}}"));
-            fake.Wait(1000);
-            Check.That(!answer.IsCompleted && fake.Socket.Sent("intent").Length == 2, "a rate-limited repeat is sent once more");
-            fake.Game.Dispose();
-            Check.Equal("closed", answer.Result.Reason, "the reason");
-        }
-
-        public static void TheIntentQueueIsBounded()
-        {
-            using var fake = new FakeServer().Join();
-            fake.Reconnect();
-            var older = fake.Game.Move(new Position(1, 1));
-            fake.Game.Move(new Position(2, 2));
-            fake.Game.Poll();
-            Check.Equal("superseded", older.Result.Reason, "an offline move");
-            Check.Equal("malformed", fake.Game.Move(new Position(double.NaN, 0)).Result.Reason, "a move to nowhere");
-            for (var count = 1; count < 60; count++) fake.Game.ClosePanel();
-            Check.Equal("queue_full", fake.Game.ClosePanel().Result.Reason, "the 61st");
+            foreach (var address in new[] { "localhost:3000", "127.0.0.1:3000", "http://", "", null })
+            {
+                Check.Throws<ArgumentException>(() => new Game(address!).Dispose());
+            }
         }
 
         public static void ARefusedTokenGetsOneFreshTry()
@@ -52,6 +25,16 @@ namespace Truetick.Tests
             using var signedOut = new FakeServer(getToken: () => Task.FromResult<string?>(null));
             Check.Equal(4003, Check.Throws<ConnectionException>(signedOut.Game.Ready.GetAwaiter().GetResult).Code, "the code");
             Check.Equal(0, signedOut.Sockets.Count, "the count of guests made");
+        }
+
+        public static void WhatCannotBeATokenIsRefusedAtOnce()
+        {
+            foreach (var answer in new[] { Task.FromResult<string?>("Bearer jwt"), Task.FromResult<string?>("jwt\n"), null })
+            {
+                using var fake = new FakeServer(getToken: () => answer!);
+                Check.That(fake.Game.Ready.IsFaulted && fake.Sockets.Count == 0, "it fails with no connection");
+                Check.Equal(4003, Check.Throws<ConnectionException>(fake.Game.Ready.GetAwaiter().GetResult).Code, "the code");
+            }
         }
 
         public static void SilenceDropsAConnectionButAPauseDoesNot()

@@ -13,14 +13,19 @@ namespace Truetick.Tests
 
         internal static byte[] Json(string json) => new byte[] { 0, 1 }.Concat(Block(Encoding.UTF8.GetBytes(json))).ToArray();
 
-        internal static byte[] Full(int entities, int tickRate)
+        internal static byte[] Full(int entities, int tickRate, char zone = 'z')
         {
             var details = Enumerable.Range(0, entities).SelectMany(it => new[] { 2, it, 1, 20_000, 20_000, 0, it == 0 ? 0 : 100, 0, 0, 0 }.SelectMany(Varint));
             var self = Block(Encoding.UTF8.GetBytes("{\"stats\":{\"moveSpeed\":5}}"));
             var sections = new byte[] { 6, 1, (byte)tickRate, 3 }.Concat(self);
-            return new byte[] { 128 | 1 | 16 | 64 }.Concat(new byte[17]).Concat(new byte[] { 4, (byte)'z' })
+            return new byte[] { 128 | 1 | 16 | 64 }.Concat(new byte[17]).Concat(new byte[] { 4, (byte)zone })
                 .Concat(Block(details)).Concat(Block(sections)).ToArray();
         }
+
+        internal static byte[] Error(string code, char id) =>
+            Json($"{{\"type\":\"error\",\"payload\":{{\"code\":\"{code}\",\"clientIntentId\":\"{id}\"}}}}");
+
+        internal static byte[] Success(char id) => new byte[] { 128 | 32, 0, 0, 0, 0, 4, 3, 8, 4, (byte)id };
 
         internal static byte[] Refusal(char id, byte cooldownTicks) =>
             new byte[] { 128 | 32, 0, 0, 0, 0, 6, 5, 1 | 2 | 8, 4, (byte)id, (20 << 2) | 1, cooldownTicks };

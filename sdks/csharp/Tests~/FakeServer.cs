@@ -20,6 +20,8 @@ namespace Truetick.Tests
 
         internal Game Game { get; }
         internal double NowMs { get; set; }
+        /// <summary>Set it to hold HTTP answers back, until <see cref="AnswerFetches"/>.</summary>
+        internal TaskCompletionSource<(int, string)>? HeldFetch { get; set; }
         internal List<FakeSocket> Sockets { get; } = new();
         internal FakeSocket Socket => Sockets[^1];
 
@@ -29,7 +31,8 @@ namespace Truetick.Tests
             return Socket;
         }
 
-        public Task<(int Status, string Body)> Fetch(Uri url, string? json, string? bearerToken) => Task.FromResult((200, Answer));
+        public Task<(int Status, string Body)> Fetch(Uri url, string? json, string? bearerToken) =>
+            HeldFetch?.Task ?? Task.FromResult((200, Answer));
 
         public void Dispose() => Game.Dispose();
 
@@ -43,6 +46,12 @@ namespace Truetick.Tests
         {
             Push(Crowd.Json("{\"type\":\"welcome\",\"payload\":{\"playerId\":\"player-0\",\"sessionToken\":\"t\"}}"), Crowd.Full(entities, tickRate));
             return this;
+        }
+
+        internal void AnswerFetches()
+        {
+            HeldFetch!.SetResult((200, Answer));
+            Game.Poll();
         }
 
         internal void Wait(double ms)
@@ -69,8 +78,16 @@ namespace Truetick.Tests
         internal IReadOnlyList<string> Protocols { get; }
         internal Queue<byte[]> Inbox { get; } = new();
         private List<string> Outbox { get; } = new();
+        internal List<Position> Moves { get; } = new();
 
-        public void Send(byte[] message) => Outbox.Add(Encoding.UTF8.GetString(message));
+        public void Send(byte[] message)
+        {
+            Outbox.Add(Encoding.UTF8.GetString(message));
+            if (message[0] != Wire.Client.Move) return;
+            var move = new Reader(message, 2, message.Length - 2);
+            move.Text();
+            Moves.Add(new Position(move.Signed(), move.Signed()).ToUnits());
+        }
 
         public bool TryReceive(out ArraySegment<byte> message)
         {

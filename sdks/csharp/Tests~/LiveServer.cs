@@ -7,7 +7,7 @@ using System.Threading.Tasks;
 
 namespace Truetick.Tests
 {
-    /// <summary>The real server, on a free port, with a copy of the world `web/harness/yard`.</summary>
+    /// <summary>The real server, on a free port, with a copy of one of the repository's worlds.</summary>
     internal sealed class LiveServer : IDisposable
     {
         private const string AdminToken = "a-token-for-the-csharp-tests";
@@ -16,12 +16,12 @@ namespace Truetick.Tests
         private Process? process;
         private volatile string url = "http://127.0.0.1:0";
 
-        internal LiveServer(int tickRate = 10)
+        internal LiveServer(int tickRate = 10, string world = "web/harness/yard")
         {
-            var yard = Path.Combine(Files.Root, "web/harness/yard");
-            foreach (var file in Directory.GetFiles(yard, "*", SearchOption.AllDirectories))
+            var source = Path.Combine(Files.Root, world);
+            foreach (var file in Directory.GetFiles(source, "*", SearchOption.AllDirectories))
             {
-                var copy = Path.Combine(folder, "world", Path.GetRelativePath(yard, file));
+                var copy = Path.Combine(folder, "world", Path.GetRelativePath(source, file));
                 Directory.CreateDirectory(Path.GetDirectoryName(copy)!);
                 File.Copy(file, copy);
             }

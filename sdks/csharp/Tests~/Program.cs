@@ -16,8 +16,8 @@ namespace Truetick.Tests
             if (arguments[1] == "bench") return Crowd.Benchmark();
             CultureInfo.CurrentCulture = culture;
             var suites = arguments[1] == "live"
-                ? new[] { typeof(LiveTests) }
-                : new[] { typeof(ConformanceTests), typeof(JsonTests), typeof(ConnectionTests), typeof(MotionTests) };
+                ? new[] { typeof(LiveTests), typeof(MarketTests) }
+                : new[] { typeof(ConformanceTests), typeof(JsonTests), typeof(ConnectionTests), typeof(IntentTests), typeof(MotionTests) };
             var failures = 0;
             foreach (var test in suites.SelectMany(it => it.GetMethods()).Where(it => it.IsStatic))
             {

@@ -7,6 +7,11 @@ namespace Truetick
     /// <summary>A client's messages in the binary codec.</summary>
     internal static class Encoder
     {
+        private const int MaxMessageBytes = 16 << 10;
+
+        /// <summary>The server would answer it by closing the connection for good.</summary>
+        internal static bool IsTooLarge(byte[] message) => message.Length > MaxMessageBytes;
+
         internal static byte[] Message(string type, JsonValue payload, string? id = null, string? zoneId = null)
         {
             var json = JsonValue.NewObject().With("type", type).With("clientIntentId", id).With("zoneId", zoneId);

@@ -33,7 +33,7 @@ namespace Truetick
     public sealed class ConnectionException : Exception
     {
         internal ConnectionException(int code, string reason, Sanction? ban = null)
-            : base($"{CloseCode.Meaning(code)} ({code}){(reason.Length == 0 ? "" : ": ")}{reason}") =>
+            : base(Describe(code, reason)) =>
             (Code, Reason, Ban) = (code, reason, ban);
 
         /// <summary>The WebSocket close code.</summary>
@@ -42,5 +42,11 @@ namespace Truetick
         public string Reason { get; }
         /// <summary>When the player is banned: why, and until when.</summary>
         public Sanction? Ban { get; }
+
+        private static string Describe(int code, string reason)
+        {
+            var meaning = CloseCode.Meaning(code);
+            return reason.Length == 0 || reason == meaning ? $"{meaning} ({code})" : $"{meaning} ({code}): {reason}";
+        }
     }
 }

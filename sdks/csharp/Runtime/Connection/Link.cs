@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using System.Threading.Tasks;
 
 namespace Truetick
@@ -41,7 +42,7 @@ namespace Truetick
             (endpoint, options, newDecoder, statusChanged, options.Token);
 
         internal ConnectionStatus Status { get; private set; }
-        internal string? Token { get; set; }
+        internal string? Token { get; private set; }
         internal long BytesReceived { get; private set; }
 
         internal void Poll(double nowMs)
@@ -50,7 +51,7 @@ namespace Truetick
             if (retryAtMs != null)
             {
                 (retryAtMs, silentChecks, checkedMs) = (null, 0, nowMs);
-                if (options.GetToken is null) Dial();
+                if (options.GetToken is null) Dial(nowMs);
                 else freshToken = AskForToken(options.GetToken);
             }
             if (freshToken is { IsCompleted: true } answer) TakeToken(answer, nowMs);
@@ -65,6 +66,12 @@ namespace Truetick
         {
             (failures, wasTokenRefused) = (0, false);
             SetStatus(ConnectionStatus.Online, null);
+        }
+
+        /// <summary>A damaged welcome must not cost the player a token that works.</summary>
+        internal void KeepToken(string token)
+        {
+            if (token.Length > 0 && token.All(FitsSubprotocol)) Token = token;
         }
 
         /// <summary>False when there is no open socket.</summary>
@@ -85,7 +92,7 @@ namespace Truetick
         {
             try
             {
-                return getToken();
+                return getToken() ?? Task.FromResult<string?>(null);
             }
             catch (Exception error)
             {
@@ -104,11 +111,19 @@ namespace Truetick
             Token = answer.Result;
             // A player who has signed out must not come back as a guest.
             if (string.IsNullOrEmpty(Token)) Drop(CloseCode.BadToken, "GetToken gave no token", nowMs);
-            else Dial();
+            else Dial(nowMs);
         }
 
-        private void Dial()
+        private static bool FitsSubprotocol(char each) => each is > ' ' and <= '~' && !"()<>@,;:\\\"/[]?={}".Contains(each);
+
+        private void Dial(double nowMs)
         {
+            // The socket would refuse it, and that would pass for a server that cannot be reached.
+            if (Token != null && !Token.All(FitsSubprotocol))
+            {
+                Drop(CloseCode.BadToken, "it has a character that no token has, such as a space", nowMs);
+                return;
+            }
             var sync = options.Sync == SyncMode.Relay ? "relay" : "snapshot";
             var verbosity = options.Verbosity == Verbosity.Full ? "full" : "lean";
             var name = Uri.EscapeDataString(options.Name ?? "");

@@ -17,6 +17,8 @@ namespace Truetick
         public long? CooldownRemainingTicks { get; }
         /// <summary>Null unless a tick confirmed or refused it.</summary>
         public ServerTruth? ServerTruth { get; }
+
+        public override string ToString() => Success ? "success" : Reason ?? "refused";
     }
 
     /// <summary>An attack or a skill, for animation only. What it does comes in snapshots and `Damage` events.</summary>

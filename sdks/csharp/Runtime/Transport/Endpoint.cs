@@ -12,11 +12,11 @@ namespace Truetick
 
         internal Endpoint(string server, ITransport? transport)
         {
-            this.server = new Uri(server);
-            if (this.server.Scheme is not ("http" or "https" or "ws" or "wss"))
+            if (!Uri.TryCreate(server, UriKind.Absolute, out var address) || address.Scheme is not ("http" or "https" or "ws" or "wss"))
             {
-                throw new ArgumentException("it must begin with http://, https://, ws:// or wss://", nameof(server));
+                throw new ArgumentException($"'{server}' is not an address such as http://localhost:3000", nameof(server));
             }
+            this.server = address;
 #if UNITY_WEBGL && !UNITY_EDITOR
             this.transport = transport ?? new WebGLTransport();
 #else
