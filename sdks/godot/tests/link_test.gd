@@ -5,6 +5,7 @@ const Link := preload("res://addons/truetick/net/link.gd")
 
 var _link := Link.new()
 var _finals: Array[bool] = []
+var _frames := []
 
 
 func _init() -> void:
@@ -12,24 +13,24 @@ func _init() -> void:
 
 
 func test_a_megabyte_at_once_loses_nothing() -> void:
-	var listener := TCPServer.new()
-	listener.listen(0, "127.0.0.1")
-	_link.dial("ws://127.0.0.1:%d/ws" % listener.get_local_port(), [], null, 0.0)
-	await until(func() -> bool: return listener.is_connection_available(), "it connects")
 	var mock := WebSocketPeer.new()
 	mock.outbound_buffer_size = 2 << 20
-	mock.accept_stream(listener.take_connection())
-	var frames := []
-	var exchange := func(count: int) -> bool:
-		mock.poll()
-		frames.append_array(_link.poll(0.0))
-		return mock.get_ready_state() == WebSocketPeer.STATE_OPEN and frames.size() == count
-	await until(exchange.bind(0), "it opens")
+	await _connect(mock)
 	var part := PackedByteArray()
 	part.resize(16 << 10)
 	for _index: int in 64:
 		mock.send(part)
-	await until(exchange.bind(64), "every part comes")
+	await until(func() -> bool: return _exchange(mock) and _frames.size() == 64, "every part comes")
+
+
+func test_a_restart_is_no_protocol_error() -> void:
+	var mock := WebSocketPeer.new()
+	var stream := await _connect(mock)
+	var codes := heard(_link.lost)
+	# A close frame with the code 1012, which Godot's own close() would not send.
+	stream.put_data(PackedByteArray([0x88, 2, 1012 >> 8, 1012 & 0xFF]))
+	await until(func() -> bool: return not _link.poll(0.0) and codes, "it closes")
+	check(codes == [1012] or codes == [1013], "the codes %s" % [codes])
 
 
 func test_silence_is_retried_until_the_time_is_up() -> void:
@@ -56,6 +57,25 @@ func test_a_refused_token_is_refreshed_once() -> void:
 	_link.drop(Link.BAD_TOKEN, "", 0.0)
 	_link.drop(Link.BAD_TOKEN, "", 1.0)
 	same(_finals, [false, true], "losses")
+
+
+func _connect(mock: WebSocketPeer) -> StreamPeerTCP:
+	var listener := TCPServer.new()
+	listener.listen(0, "127.0.0.1")
+	_link.dial("ws://127.0.0.1:%d/ws" % listener.get_local_port(), [], null, 0.0)
+	await until(func() -> bool: return listener.is_connection_available(), "it connects")
+	var stream := listener.take_connection()
+	mock.accept_stream(stream)
+	await until(_exchange.bind(mock), "it opens")
+	return stream
+
+
+## Whether both ends are open.
+func _exchange(mock: WebSocketPeer) -> bool:
+	mock.poll()
+	_frames.append_array(_link.poll(0.0))
+	var states := [mock.get_ready_state(), _link._socket.get_ready_state()]
+	return states == [WebSocketPeer.STATE_OPEN, WebSocketPeer.STATE_OPEN]
 
 
 func _note_loss(_code: int, _reason: String, is_final: bool) -> void:

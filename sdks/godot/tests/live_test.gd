@@ -161,10 +161,6 @@ func test_a_panel_and_a_patch() -> void:
 
 
 func test_generated_world_types() -> void:
-	if "gdscript" not in Server.run(["types", "--help"]):
-		check(not OS.has_environment("CI"), "the server writes GDScript")
-		print("left out: this server's types has no --lang gdscript")
-		return
 	await _serve("farm")
 	var path := "res://world_types.gd"
 	Server.run(

@@ -34,7 +34,9 @@ func until(condition: Callable, what: String) -> bool:
 ## Collects the first argument of each emission.
 static func heard(source: Signal) -> Array:
 	var all := []
-	source.connect(func(first: Variant = null, _second: Variant = null) -> void: all.append(first))
+	var note := func(first: Variant = null, _b: Variant = null, _c: Variant = null) -> void:
+		all.append(first)
+	source.connect(note)
 	return all
 
 

@@ -8,6 +8,7 @@ signal lost(code: int, reason: String, is_final: bool)
 
 const PROTOCOL_ERROR := 1002
 const ABNORMAL := 1006
+const UNAVAILABLE := 1013
 const BAD_TOKEN := 4003
 const FINAL_CODES: Array[int] = [1009, 4001, BAD_TOKEN, 4004, 4029]
 const FIRST_DELAY_SECONDS := 0.25
@@ -72,7 +73,12 @@ func poll(now: float) -> Array[PackedByteArray]:
 		_silence = 0.0
 	elif _socket and _socket.get_ready_state() == WebSocketPeer.STATE_CLOSED:
 		var code := _socket.get_close_code()
-		drop(code if code > 0 else ABNORMAL, _socket.get_close_reason(), now)
+		var reason := _socket.get_close_reason()
+		# Outside a browser Godot does not know the codes 1012 and 1013, and gives this for both.
+		if code == PROTOCOL_ERROR and reason == "Protocol error":
+			drop(UNAVAILABLE, "the server is restarting or full", now)
+		else:
+			drop(code if code > 0 else ABNORMAL, reason, now)
 	elif _is_trying and _silence > SILENCE_SECONDS:
 		drop(ABNORMAL, "", now)
 	return frames
