@@ -30,9 +30,11 @@ fn paid_each_tenth(id: EntityId) -> u32 {
     if id.is_player() { PLAYER_OPERATIONS_PER_TENTH } else { SPARE_OPERATIONS_PER_TENTH }
 }
 
-fn add_debt(world: &mut World, id: EntityId, operations: u32) {
+/// Returns what it was before.
+fn add_debt(world: &mut World, id: EntityId, operations: u32) -> u32 {
     let debt = world.head.script_debts.entry(id).or_default();
-    *debt = debt.saturating_add(operations).min(MAX_DEBT_TENTHS * paid_each_tenth(id));
+    let raised = debt.saturating_add(operations).min(MAX_DEBT_TENTHS * paid_each_tenth(id));
+    std::mem::replace(debt, raised)
 }
 
 fn has_spent(world: &World, per_tenth: u32) -> bool {
@@ -67,8 +69,8 @@ fn hooks_of(action: &Action) -> &'static [Hook] {
 pub(crate) fn admit(world: &mut World, actor: EntityId, action: &Action) -> Result<(), Refusal> {
     let is_custom = matches!(action, Action::Custom { .. });
     let is_heard = |&hook: &Hook| world.scripts.is_heard(hook);
-    if debt(world, actor) > PLAYER_CREDIT
-        && debt(world, Notes::world_id()) >= SPARE_OPERATIONS_PER_TENTH
+    if debt(world, Notes::world_id()) >= SPARE_OPERATIONS_PER_TENTH
+        && debt(world, actor) > PLAYER_CREDIT
         && (is_custom || is_heard(&Hook::BeforeAction) || hooks_of(action).iter().any(is_heard))
     {
         add_debt(world, actor, REFUSAL_OPERATIONS);
@@ -80,17 +82,17 @@ pub(crate) fn admit(world: &mut World, actor: EntityId, action: &Action) -> Resu
 pub(super) fn charge(world: &mut World, payer: Option<EntityId>, operations: u32) {
     world.outcome.script_operations += u64::from(operations);
     let Some(payer) = payer else { return };
-    if debt(world, payer) > PLAYER_CREDIT {
+    if add_debt(world, payer, operations) > PLAYER_CREDIT {
         add_debt(world, Notes::world_id(), operations);
     }
-    add_debt(world, payer, operations);
 }
 
 /// At the end of each tick.
 pub(crate) fn pay_debts(world: &mut World) {
     let rate = world.rate();
-    world.head.script_debts.retain(|&id, debt| {
-        *debt = debt.saturating_sub(rate.share_of_tenth(paid_each_tenth(id)));
-        *debt > 0
-    });
+    // Few are left, so that is quicker than removing the others one by one.
+    let left = std::mem::take(&mut world.head.script_debts)
+        .into_iter()
+        .map(|(id, debt)| (id, debt.saturating_sub(rate.share_of_tenth(paid_each_tenth(id)))));
+    world.head.script_debts = left.filter(|(_, debt)| *debt > 0).collect();
 }

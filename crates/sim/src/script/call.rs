@@ -11,6 +11,12 @@ use crate::refusal::Refusal;
 use crate::value::Value;
 use crate::world::World;
 use rhai::Scope;
+use std::cell::Cell;
+
+thread_local! {
+    /// Empty, and kept for its buffers.
+    static SPARE_SCOPE: Cell<Scope<'static>> = Cell::default();
+}
 
 pub(super) enum Stopped {
     Refused(Refusal),
@@ -42,7 +48,7 @@ pub(super) fn call(
     arguments: &[Value],
     access: Access,
 ) -> Called {
-    let (function, mut scope) = (compiled(entry), Scope::new());
+    let (function, mut scope) = (compiled(entry), SPARE_SCOPE.take());
     for (name, value) in function.parameters.iter().zip(arguments) {
         scope.push_dynamic(name.clone(), value.to_script());
     }
@@ -53,6 +59,8 @@ pub(super) fn call(
         })
     };
     let ((result, remarks), operations) = session::count_apart(MAX_OPERATIONS, run);
+    scope.clear();
+    SPARE_SCOPE.set(scope);
     // So that a hook pays for the formulas that it sets off.
     session::is_spent(operations);
 

@@ -40,7 +40,10 @@ impl Value {
             Self::Container(holder) => Dynamic::from(Holder::clone(holder)),
             Self::List(items) => items.iter().map(Self::to_script).collect::<Array>().into(),
             Self::Map(members) => {
-                members.iter().map(|(key, it)| (key.into(), it.to_script())).collect::<Map>().into()
+                // `collect` would first copy them to a list, and sort that.
+                let mut map = Map::new();
+                map.extend(members.iter().map(|(key, it)| (key.into(), it.to_script())));
+                map.into()
             }
         }
     }
