@@ -8,9 +8,9 @@ use truetick_sim::content::{Argument, ArgumentKind, Content};
 
 const OF_EVERY_OBJECT: &str = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString";
 
-/// A member cannot have its type's name.
+/// A member cannot have its type's name, and each event's type has an `EventName`.
 fn members_of(class: &str) -> Names {
-    Names::without(&format!("{class} {OF_EVERY_OBJECT}"))
+    Names::without(&format!("{class} EventName {OF_EVERY_OBJECT}"))
 }
 
 fn block(head: &str, members: impl IntoIterator<Item = String>) -> String {
@@ -75,7 +75,7 @@ fn intent(name: &str, id: &str, arguments: &BTreeMap<String, Argument>) -> Strin
 }
 
 fn event(name: &str, id: &str, data: &BTreeMap<String, Argument>) -> String {
-    let mut names = members_of(&format!("{name} EventName"));
+    let mut names = members_of(name);
     let head = format!(
         "public const string EventName = {};\n\
          private readonly global::Truetick.JsonValue data;\n\

@@ -6,13 +6,8 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use truetick_sim::content::{Argument, ArgumentKind, Content};
 
-/// Keywords, types, and what every object has.
-const RESERVED: &str = "and as assert await bool break breakpoint class class_name const continue \
-    elif else enum extends false float for func if in int is match namespace not null or pass \
-    preload return self signal static super trait true var void when while yield \
-    call call_deferred callv connect disconnect emit_signal free get get_class get_script \
-    has_method has_signal is_class new notification reference script set set_script to_string tr \
-    unreference _ AABB INF IP JSON NAN OS PI RID TAU UPNP";
+/// Keywords; the members of every object and script; and the engine's names that are all capitals.
+const RESERVED: &str = include_str!("gdscript_reserved.txt");
 
 fn class(name: &str, members: impl IntoIterator<Item = String>, gap: &str) -> String {
     let body = Vec::from_iter(members).join(gap);
