@@ -22,6 +22,8 @@ SYNC_MODES = ["relay", "snapshot"]
 CPU = "cpu_us_per_player_tick"
 BYTES = "bytes_per_player_s"
 KINDS = [f"bytes_of_{it}" for it in ["moves", "details", "confirmations", "sections", "events"]]
+CERTIFY = """req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=bench
+    -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"""
 
 Figures = dict[str, float]
 Run = Callable[[], Figures]
@@ -81,6 +83,16 @@ def field() -> None:
     panels = {"CPU for a player in a tick, µs": CPU, "Bytes a second to a player": BYTES}
     bars = {title: {name: it[key] for name, it in sides.items()} for title, key in panels.items()}
     (ROOT / "target/field.svg").write_text(draw(bars), encoding="utf-8")
+
+
+def tls() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["openssl", *CERTIFY.split()], cwd=folder, check=True, capture_output=True)
+        files = ["--tls-cert", f"{folder}/cert.pem", "--tls-key", f"{folder}/key.pem"]
+        for players in (500, 2000):
+            secure, plain = medians(ours("field", players, *files), ours("field", players))
+            ratio(f"field {players:,}, CPU, TLS to none", secure[CPU], plain[CPU], "µs")
+            ratio(f"field {players:,}, bytes, TLS to none", secure[BYTES], plain[BYTES], "bytes")
 
 
 def floor() -> None:
@@ -216,6 +228,7 @@ def main() -> None:
     every = [
         field,
         floor,
+        tls,
         capacity,
         crowd,
         battle,

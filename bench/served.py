@@ -5,6 +5,7 @@ import json
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -76,8 +77,9 @@ def serve(
     flags: Sequence[str] = (),
     scripts: Mapping[str, str] | None = None,
     has_life_stream: bool = False,
+    template: Path | None = None,
 ) -> Iterator[Served]:
-    """Without a world, the starter."""
+    """Without a world, the starter. With a template, the world is added to a copy of that."""
     if not Path(binary).exists():
         sys.exit("run `cargo build --release` first")
     (ROOT / "target").mkdir(exist_ok=True)
@@ -87,7 +89,10 @@ def serve(
         command += ["--life-listen", "127.0.0.1:0" if has_life_stream else "off"]
         if world_toml:
             Path(folder, "world/scripts/lib").mkdir(parents=True)
-            Path(folder, "world/world.toml").write_text(world_toml)
+            if template:
+                shutil.copytree(template, f"{folder}/world", dirs_exist_ok=True)
+            with Path(folder, "world/world.toml").open("a") as toml:
+                toml.write(world_toml)
             for name, script in (scripts or {}).items():
                 Path(folder, "world/scripts", name).write_text(script)
             command.append(f"{folder}/world")

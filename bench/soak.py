@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Runs the starter world for a long time under honest bots, guests who come and go, flooders and
-clients that never read. Fails unless memory stays flat and the honest keep their rate."""
+"""Runs the starter world for a long time under honest bots, guests who come and go, flooders,
+clients that never read, and duellists who use instances, a service and zones at 60 Hz. Fails unless
+memory stays flat, the honest keep their rate, every tip arrives and the ledger adds up."""
 
 import argparse
 import base64
@@ -17,10 +18,28 @@ import threading
 import time
 from collections.abc import Callable
 
-from served import Served, serve
+from served import ROOT, TRUETICK, Served, serve
 
 HONEST = 100
 MOST_GROWTH = 1.1
+DUELLISTS = 8
+WORLD = """
+[zones.ring]
+generate = { width = 32, height = 32 }
+tick_rate = 60
+retire_seconds = 1
+
+[zones.pit]
+generate = { width = 32, height = 32 }
+tick_rate = 60
+
+[services]
+jar.script = "soak"
+
+[intents]
+duel = {}
+tip = {}
+"""
 
 
 def connect(port: int, codec: str) -> socket.socket:
@@ -72,6 +91,17 @@ def never_read(port: int) -> None:
             time.sleep(1)
 
 
+def duel(port: int) -> None:
+    with connect(port, "binary") as stream:
+        for name in ("duel", "tip"):
+            action = {"action": "custom", "data": {"name": name}}
+            stream.sendall(frame({"type": "intent", "payload": action}))
+            for _ in range(30):
+                time.sleep(0.1)
+                stream.sendall(MOVE)
+                stream.recv(1 << 20)
+
+
 def keep_doing(act: Callable[[int], None], port: int, done: collections.Counter[str]) -> None:
     while True:
         # The server ends most of these connections, which is the point.
@@ -87,7 +117,7 @@ def soak(server: Served, minutes: int) -> bool:
     with subprocess.Popen(
         server.bots("field", HONEST, minutes * 60), stdout=subprocess.PIPE
     ) as honest:
-        for act in [visit] * 8 + [flood] * 3 + [never_read] * 8:
+        for act in [visit] * 8 + [flood] * 3 + [never_read] * 8 + [duel] * DUELLISTS:
             threading.Thread(target=keep_doing, args=(act, server.port, done), daemon=True).start()
         while honest.poll() is None:
             time.sleep(5)
@@ -98,15 +128,20 @@ def soak(server: Served, minutes: int) -> bool:
     print("MB in each sixth of the run:", *(f"{part:.1f}" for part in parts))
     print("connections:", dict(done))
     print("the honest:", figures)
+    duels, tips = done["duel"], server.admin("call", service="jar", name="tips")["result"]
+    print(f"{tips} tips from {duels} instances, and {server.metric('zones'):.0f} zones are awake")
+    audit = subprocess.run([TRUETICK, "audit", "--data", server.folder / "data"])
     is_flat = parts[-1] <= parts[2] * MOST_GROWTH
-    return is_flat and figures["updates_per_client_s"] >= 9.8 and figures["dropped"] == 0
+    has_kept_up = figures["updates_per_client_s"] >= 9.8 and figures["dropped"] == 0
+    return is_flat and has_kept_up and tips >= duels > 0 and audit.returncode == 0
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=int, default=30)
+    parser.add_argument("--minutes", type=int, default=60)
     minutes = parser.parse_args().minutes
-    with serve() as server:
+    scripts = {"soak.rhai": (ROOT / "bench/soak.rhai").read_text()}
+    with serve(WORLD, scripts=scripts, template=ROOT / "crates/content/starter") as server:
         passed = soak(server, minutes)
     sys.exit(0 if passed else "failed")
 

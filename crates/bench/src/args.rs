@@ -60,6 +60,12 @@ pub struct Args {
     /// Add this script to the workload's world, to see what its hooks cost
     #[arg(long, value_name = "FILE", conflicts_with = "url")]
     pub(crate) script: Option<PathBuf>,
+    /// Measure with TLS. The bots trust this certificate, which must be for 127.0.0.1
+    #[arg(long, value_name = "FILE", requires = "tls_key", conflicts_with = "url")]
+    pub(crate) tls_cert: Option<PathBuf>,
+    /// Its private key
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    pub(crate) tls_key: Option<PathBuf>,
     /// Store the world in this empty PostgreSQL database
     #[arg(long, value_name = "postgres://…", conflicts_with = "keep_data")]
     pub(crate) store: Option<String>,

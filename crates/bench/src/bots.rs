@@ -181,10 +181,12 @@ fn poll(client: &mut Client) -> Result<()> {
 fn connect_all(url: &str, scenario: Scenario, args: &Args) -> Result<Vec<(u32, Client)>> {
     let players = args.players;
     let mut progress = Progress::start(&format!("joining {players} players"), players.into());
+    let mut options = Options::new().codec(args.codec).sync(args.sync).verbosity(Verbosity::Lean);
+    if let Some(certificate) = &args.tls_cert {
+        options = options.trust(&std::fs::read(certificate)?)?;
+    }
     let connect = |number: u32| {
-        let options =
-            Options::new().name(format!("walker-{number}")).codec(args.codec).sync(args.sync);
-        let options = options.verbosity(Verbosity::Lean).timeout(JOIN_TIMEOUT);
+        let options = options.clone().name(format!("walker-{number}")).timeout(JOIN_TIMEOUT);
         Client::connect(url, options.count_only(!scenario.decodes(number)))
     };
     let next_number = &AtomicU32::new(0);

@@ -23,6 +23,7 @@ pub fn run(args: Args) -> Result<()> {
         args.tick_rate == 10 || !matches!(args.workload, Workload::Town),
         "`town` runs at 10 ticks a second"
     );
+    ensure!(scenario.is_some() || args.tls_cert.is_none(), "`town` and `aim` run without TLS");
     rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
     interrupt::listen()?;
     let figures = match (&args.url, scenario) {

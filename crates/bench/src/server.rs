@@ -8,10 +8,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 use tempfile::TempDir;
+use ureq::tls::TlsConfig;
 
 /// For starting, answering and stopping.
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -20,6 +21,7 @@ const MAX_ANSWER_BYTES: u64 = 16 << 20;
 pub(crate) struct Server {
     child: Child,
     port: u16,
+    has_tls: bool,
     admin_token: String,
     _folder: TempDir,
 }
@@ -53,12 +55,15 @@ impl Server {
         command.args(["--no-address-limits", "--max-connections", "0"]);
         // Just under the measured time, so that a checkpoint falls inside it.
         command.args(["--checkpoint-seconds", &(args.seconds - 1).clamp(1, 3600).to_string()]);
+        command.envs(args.tls_cert.iter().map(|file| ("TRUETICK_TLS_CERT", file)));
+        command.envs(args.tls_key.iter().map(|file| ("TRUETICK_TLS_KEY", file)));
         command.envs(args.store.iter().map(|url| ("TRUETICK_STORE", url)));
         command.envs(args.nats.iter().map(|url| ("TRUETICK_NATS", url)));
         command.envs(args.io_threads.map(|count| ("TRUETICK_IO_THREADS", count.to_string())));
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         let child = child.context("cannot start the server")?;
-        let mut server = Self { child, port: 0, admin_token, _folder: folder };
+        let has_tls = args.tls_cert.is_some();
+        let mut server = Self { child, port: 0, has_tls, admin_token, _folder: folder };
         server.port = server.read_port()?;
         server.wait_until_healthy()?;
         Ok(server)
@@ -95,7 +100,11 @@ impl Server {
     }
 
     pub(crate) fn url(&self) -> String {
-        format!("ws://127.0.0.1:{}", self.port)
+        self.origin("ws")
+    }
+
+    fn origin(&self, scheme: &str) -> String {
+        format!("{scheme}{}://127.0.0.1:{}", if self.has_tls { "s" } else { "" }, self.port)
     }
 
     pub(crate) fn life_port(&self) -> Result<u16> {
@@ -108,11 +117,18 @@ impl Server {
     }
 
     fn get(&self, path: &str) -> Result<String> {
-        let request = ureq::get(format!("http://127.0.0.1:{}{path}", self.port))
+        let request = ureq::get(self.origin("http") + path)
             .header("Authorization", format!("Bearer {}", self.admin_token));
         // The token goes to this server, and to no proxy from the environment.
         let config = request.config().proxy(None).max_redirects(0).http_status_as_error(false);
-        let mut answer = config.timeout_per_read(Some(TIMEOUT)).build().call()?;
+        #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
+        let ring = Arc::new(rustls::crypto::ring::default_provider());
+        // It is this program's own child, and the bots do check its certificate.
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(ring)
+            .disable_verification(true);
+        let mut answer =
+            config.tls_config(tls.build()).timeout_per_read(Some(TIMEOUT)).build().call()?;
         let status = answer.status().as_u16();
         ensure!(status == 200, "the server answered {path} with {status}");
         Ok(answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_string()?)
@@ -159,7 +175,7 @@ fn write_world(folder: &Path, args: &Args, scenario: Option<Scenario>) -> std::i
 }
 
 fn port_in(line: &str) -> Option<u16> {
-    let (_, rest) = line.split_once("http://127.0.0.1:")?;
+    let (_, rest) = line.split_once("://127.0.0.1:")?;
     rest.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 

@@ -1,6 +1,8 @@
-//! Where a server is, and plain HTTP to it.
+//! Where a server is, and HTTP to it.
 
 use crate::error::Error;
+use crate::stream::Stream;
+use crate::trust::Trust;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use std::io::{self, BufReader, Read};
 use std::net::{TcpStream, ToSocketAddrs};
@@ -12,34 +14,45 @@ const MAX_HEAD_BYTES: usize = 64 * 1024;
 const MAX_BODY_BYTES: u64 = 384 << 20;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
-#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Address {
+    host: String,
     /// `host:port`.
     authority: String,
+    /// `None` without TLS.
+    trust: Option<Trust>,
     /// What comes before the server's own paths, behind a proxy.
     prefix: String,
 }
 
 impl Address {
-    pub(crate) fn parse(text: &str) -> Result<Self, Error> {
+    /// Without `trust`, that of the system holds.
+    pub(crate) fn parse(text: &str, trust: Option<&Trust>) -> Result<Self, Error> {
         let invalid = || Error::Invalid("a server's address looks like ws://HOST:PORT".into());
         let uri: Uri = text.parse().map_err(|_| invalid())?;
-        match uri.scheme_str() {
-            Some("wss" | "https") => return Err(Error::Invalid("TLS is not supported".into())),
-            None | Some("ws" | "http") if uri.query().is_none() => {}
+        let (trust, usual_port) = match (uri.scheme_str(), uri.query()) {
+            (Some("wss" | "https"), None) => {
+                (Some(trust.cloned().unwrap_or_else(Trust::of_the_system)), 443)
+            }
+            (None | Some("ws" | "http"), None) => (None, 80),
             _ => return Err(invalid()),
-        }
-        let (host, port) = (uri.host().ok_or_else(invalid)?, uri.port_u16().unwrap_or(80));
+        };
+        let (host, port) = (uri.host().ok_or_else(invalid)?, uri.port_u16().unwrap_or(usual_port));
         let path = uri.path().trim_end_matches('/');
         let prefix = path.strip_suffix("/ws").unwrap_or(path).to_owned();
-        Ok(Self { authority: format!("{host}:{port}"), prefix })
+        Ok(Self { host: host.into(), authority: format!("{host}:{port}"), trust, prefix })
     }
 
     pub(crate) fn socket_url(&self, query: &str) -> String {
-        format!("ws://{}{}/ws?{query}", self.authority, self.prefix)
+        self.url("ws", &format!("/ws?{query}"))
     }
 
-    pub(crate) fn connect(&self, timeout: Duration) -> io::Result<TcpStream> {
+    fn url(&self, scheme: &str, path: &str) -> String {
+        let secure = if self.trust.is_some() { "s" } else { "" };
+        format!("{scheme}{secure}://{}{}{path}", self.authority, self.prefix)
+    }
+
+    pub(crate) fn connect(&self, timeout: Duration) -> Result<Stream, Error> {
+        let tls = self.trust.as_ref().map(|it| it.connection_to(&self.host)).transpose()?;
         let mut outcome = Err(io::Error::new(io::ErrorKind::NotFound, "the host has no address"));
         for address in self.authority.to_socket_addrs()? {
             outcome = outcome.or_else(|_| TcpStream::connect_timeout(&address, timeout));
@@ -48,14 +61,15 @@ impl Address {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(timeout))?;
         stream.set_write_timeout(Some(timeout))?;
-        Ok(stream)
+        Ok(Stream::new(stream, tls))
     }
 
     /// The body. `timeout` is for each step, so a large map may take longer while it keeps coming.
     pub(crate) fn get(&self, path: &str, timeout: Duration) -> Result<impl Read + use<>, Error> {
-        let answer = ureq::get(format!("http://{}{}{path}", self.authority, self.prefix))
+        let answer = ureq::get(self.url("http", path))
             .version(Version::HTTP_10)
             .config()
+            .tls_config(self.trust.as_ref().map(|it| it.http.clone()).unwrap_or_default())
             // The map must come from where the socket goes.
             .proxy(None)
             .max_redirects(0)
@@ -96,13 +110,14 @@ mod tests {
 
     #[test]
     fn the_usual_spellings_of_an_address_agree() {
-        let url = |text| Address::parse(text).unwrap().socket_url("v=1");
+        let url = |text| Address::parse(text, None).unwrap().socket_url("v=1");
         for text in ["game:3000", "ws://game:3000", "http://game:3000/", "ws://game:3000/ws"] {
             assert_eq!(url(text), "ws://game:3000/ws?v=1", "{text}");
         }
         assert_eq!(url("ws://[::1]/vale/"), "ws://[::1]:80/vale/ws?v=1");
-        for text in ["", "wss://game", "ftp://game", "ws://game/ws?name=Ada", "/ws"] {
-            assert!(matches!(Address::parse(text), Err(Error::Invalid(_))), "{text}");
+        assert_eq!(url("https://game"), "wss://game:443/ws?v=1");
+        for text in ["", "ftp://game", "ws://game/ws?name=Ada", "/ws"] {
+            assert!(matches!(Address::parse(text, None), Err(Error::Invalid(_))), "{text}");
         }
     }
 }

@@ -13,8 +13,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use truetick_protocol::{
-    Action, AimSkill, Chat, ClientMessage, Confirmation, Entity, Event, Hundredths, Intent,
-    MAX_ID_BYTES, Position, Resume, ServerMessage, Snapshot, SyncMode, TICK_RATE, Welcome,
+    Action, AimSkill, Chat, ClientMessage, Confirmation, Entity, ErrorCode, Event, Hundredths,
+    Intent, MAX_ID_BYTES, Position, Resume, ServerMessage, Snapshot, SyncMode, TICK_RATE, Welcome,
 };
 
 const MAX_KEPT_MESSAGES: usize = 1024;
@@ -65,7 +65,8 @@ pub struct Counts {
 }
 
 impl Client {
-    /// Connects to a server such as `ws://localhost:3000`, and waits for the first snapshot.
+    /// Connects to a server such as `ws://localhost:3000` or `wss://game.example.com`, and waits
+    /// for the first snapshot.
     pub fn connect(server: &str, options: Options) -> Result<Self, Error> {
         let mut client = Self::open(server, options)?;
         client.wait_to_join()?;
@@ -75,7 +76,7 @@ impl Client {
     /// The first half of [`connect`](Self::connect), for a game that shows a banned player the
     /// [`expulsion`](Self::expulsion). The second is [`wait_to_join`](Self::wait_to_join).
     pub fn open(server: &str, mut options: Options) -> Result<Self, Error> {
-        let server = Address::parse(server)?;
+        let server = Address::parse(server, options.trust.as_ref())?;
         options.client_id.get_or_insert_with(random_client_id);
         Ok(Self {
             connection: Connection::open(&server, &options)?,
@@ -103,7 +104,7 @@ impl Client {
         self.connection = Connection::open(&self.server, &self.options)?;
         self.has_joined = false;
         self.resume()?;
-        for intent in self.intents.unanswered() {
+        for intent in self.intents.repeat_all() {
             self.connection.send(&ClientMessage::Intent(intent.clone()))?;
         }
         self.wait_to_join()
@@ -293,7 +294,12 @@ impl Client {
     fn receive_one(&mut self) -> Result<bool, Error> {
         let received = self.connection.receive();
         self.counts.bytes += self.connection.take_bytes_read();
-        let Some(frame) = received? else { return Ok(false) };
+        let Some(frame) = received? else {
+            while let Some(intent) = self.intents.take_due() {
+                self.connection.send(&ClientMessage::Intent(intent))?;
+            }
+            return Ok(false);
+        };
         if self.options.count_only && self.has_joined {
             self.counts.snapshots += self.connection.count_snapshots(&frame);
             return Ok(true);
@@ -323,6 +329,10 @@ impl Client {
             && let ServerMessage::Error { payload } = &message
             && let Some(id) = &payload.client_intent_id
         {
+            let is_limit = matches!(payload.code, ErrorCode::RateLimited | ErrorCode::QueueFull);
+            if is_limit && self.intents.postpone(id) {
+                return;
+            }
             self.counts.failed_intents += 1;
             self.intents.note_answer(id.clone(), Err(payload.clone()));
             self.prediction.iter_mut().for_each(|it| it.note_refused(id, Instant::now()));

@@ -3,8 +3,8 @@
 use crate::address::{Address, escape};
 use crate::error::Error;
 use crate::options::Options;
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::TcpStream;
+use crate::stream::Stream;
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 use truetick_protocol::{
     BinaryDecoder, ClientMessage, Codec, NEWEST_PROTOCOL_VERSION, ServerMessage, SyncMode, Tally,
@@ -24,29 +24,8 @@ const CLOSED_NORMALLY: u16 = 1000;
 const CLOSED_WITHOUT_CODE: u16 = 1005;
 const BROKEN: u16 = 1006;
 
-struct CountedStream {
-    socket: TcpStream,
-    bytes_read: u64,
-}
-
-impl Read for CountedStream {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.socket.read(buffer).inspect(|&count| self.bytes_read += count as u64)
-    }
-}
-
-impl Write for CountedStream {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.socket.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 pub(crate) struct Connection {
-    socket: WebSocket<CountedStream>,
+    socket: WebSocket<Stream>,
     codec: Codec,
     decoder: BinaryDecoder,
     /// Of what is only counted.
@@ -91,7 +70,7 @@ impl Connection {
             .max_write_buffer_size(MAX_UNSENT_BYTES)
             .max_frame_size(Some(MAX_RECEIVED_BYTES))
             .max_message_size(Some(MAX_RECEIVED_BYTES));
-        let stream = CountedStream { socket: server.connect(options.timeout)?, bytes_read: 0 };
+        let stream = server.connect(options.timeout)?;
         let (socket, _) = tungstenite::client::client_with_config(request, stream, Some(config))
             .map_err(|error| match error {
                 HandshakeError::Interrupted(_) => Error::TimedOut,
@@ -101,7 +80,7 @@ impl Connection {
                 }
                 HandshakeError::Failure(other) => Error::unreadable(other),
             })?;
-        socket.get_ref().socket.set_nonblocking(true)?;
+        socket.get_ref().counted.socket.set_nonblocking(true)?;
         let (codec, decoder) = (options.codec, BinaryDecoder::default());
         Ok(Self { socket, codec, decoder, tally: Tally::default(), close_code: None })
     }
@@ -112,7 +91,7 @@ impl Connection {
 
     /// Since the last call, with framing.
     pub(crate) fn take_bytes_read(&mut self) -> u64 {
-        std::mem::take(&mut self.socket.get_mut().bytes_read)
+        std::mem::take(&mut self.socket.get_mut().counted.bytes_read)
     }
 
     fn ensure_open(&self) -> Result<(), Error> {
@@ -161,7 +140,7 @@ impl Connection {
 
     /// Sleeps until there is something to read, for `longest` at most.
     pub(crate) fn wait_for_bytes(&mut self, longest: Duration) -> Result<(), Error> {
-        let socket = &self.socket.get_ref().socket;
+        let socket = &self.socket.get_ref().counted.socket;
         socket.set_read_timeout(Some(longest))?;
         socket.set_nonblocking(false)?;
         // Whether bytes came, the time ran out or the socket broke, `receive` is next.

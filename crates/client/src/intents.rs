@@ -2,16 +2,20 @@
 
 use crate::error::Error;
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 use truetick_protocol::{Action, Confirmation, Fault, Intent};
 
 /// As many as the server remembers: one more might run twice when it is sent again.
 const MAX_UNANSWERED: usize = 64;
 const MAX_ANSWERS: usize = 256;
+const RATE_LIMIT_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct Intents {
     made: u64,
     unanswered: VecDeque<Intent>,
+    /// Those of the unanswered that have been sent more than once, with when each is due again.
+    repeated: Vec<(String, Option<Instant>)>,
     answers: VecDeque<(String, Result<Confirmation, Fault>)>,
 }
 
@@ -44,6 +48,7 @@ impl Intents {
 
     pub(crate) fn note_answer(&mut self, id: String, answer: Result<Confirmation, Fault>) {
         self.unanswered.retain(|intent| intent.client_intent_id.as_ref() != Some(&id));
+        self.repeated.retain(|(repeated, _)| *repeated != id);
         if self.answers.len() == MAX_ANSWERS {
             self.answers.pop_front();
         }
@@ -54,8 +59,26 @@ impl Intents {
         self.answers.iter().rev().find(|(answered, _)| answered == id).map(|(_, answer)| answer)
     }
 
-    pub(crate) fn unanswered(&self) -> impl Iterator<Item = &Intent> {
+    /// What a new connection sends first.
+    pub(crate) fn repeat_all(&mut self) -> impl Iterator<Item = &Intent> {
+        let remembered = self.unanswered.iter().filter(|it| !is_move(it));
+        self.repeated =
+            remembered.filter_map(|it| Some((it.client_intent_id.clone()?, None))).collect();
         self.unanswered.iter()
+    }
+
+    /// A limit says nothing of an earlier sending, so such an intent is kept. False for any other.
+    pub(crate) fn postpone(&mut self, id: &str) -> bool {
+        let found = self.repeated.iter_mut().find(|(repeated, _)| repeated == id);
+        found.map(|(_, due)| *due = Some(Instant::now() + RATE_LIMIT_PAUSE)).is_some()
+    }
+
+    /// One that was postponed, once its time has come.
+    pub(crate) fn take_due(&mut self) -> Option<Intent> {
+        let is_due = |at: &mut Instant| *at <= Instant::now();
+        let id =
+            self.repeated.iter_mut().find_map(|(id, due)| due.take_if(is_due).map(|_| &*id))?;
+        self.unanswered.iter().find(|it| it.client_intent_id.as_ref() == Some(id)).cloned()
     }
 }
 

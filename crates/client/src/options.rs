@@ -1,6 +1,7 @@
 //! How to connect.
 
 use crate::error::Error;
+use crate::trust::Trust;
 use crate::walls::Walls;
 use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
@@ -24,6 +25,7 @@ pub struct Options {
     pub(crate) client_id: Option<String>,
     pub(crate) walls: Option<Arc<Walls>>,
     pub(crate) timeout: Duration,
+    pub(crate) trust: Option<Trust>,
     pub(crate) count_only: bool,
     pub(crate) predicts: bool,
 }
@@ -47,6 +49,7 @@ impl Options {
             client_id: None,
             walls: None,
             timeout: Duration::from_secs(10),
+            trust: None,
             count_only: false,
             predicts: false,
         }
@@ -111,6 +114,11 @@ impl Options {
     /// The longest wait for each step of connecting, and of fetching walls. By default 10 s.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    /// For `wss://`: believes these certificates, in PEM, in place of the system's.
+    pub fn trust(self, pem: &[u8]) -> Result<Self, Error> {
+        Ok(Self { trust: Some(Trust::from_pem(pem)?), ..self })
     }
 
     /// For a client that draws the world: keeps a [`Prediction`](crate::Prediction). It fetches the

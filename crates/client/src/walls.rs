@@ -78,7 +78,7 @@ impl Walls {
 
     /// Asks a server for a zone's walls.
     pub fn fetch(server: &str, zone_id: &str, timeout: Duration) -> Result<Self, Error> {
-        Self::fetch_from(&Address::parse(server)?, zone_id, timeout)
+        Self::fetch_from(&Address::parse(server, None)?, zone_id, timeout)
     }
 
     pub(crate) fn fetch_from(

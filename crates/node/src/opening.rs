@@ -3,12 +3,12 @@
 use crate::config::Config;
 use crate::content::LiveContent;
 use crate::patch::{NotPatched, check};
-use crate::placement::LEASE_MS;
+use crate::placement::{is_alive, with_other_rules};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use truetick_content::WorldPack;
 use truetick_sim::{UnknownZone, ZoneId};
-use truetick_store::{Error, NodeId, NodeRow, Recovered, Store, recover};
+use truetick_store::{Error, Recovered, Store, recover};
 
 /// What a node starts from.
 pub struct Opened {
@@ -30,6 +30,8 @@ pub fn open_world(
         Some(version) => store.load_pack(version.hash)?.map(Arc::new),
         None => None,
     };
+    let others = if config.is_cluster { store.nodes()? } else { Vec::new() };
+    let has_company = others.iter().any(|node| is_alive(node) && !node.is_leaving);
     let content = match (stored.map(|version| version.serial), shared) {
         (Some(serial), shared) if !is_changed && shared.is_some() == config.is_cluster => {
             // It stores nothing unless parts are missing or damaged.
@@ -37,10 +39,16 @@ pub fn open_world(
             LiveContent { serial, pack }
         }
         // Otherwise a node that comes back with an old folder would undo a patch.
-        (Some(serial), Some(pack)) if has_company(store, config.id)? => {
+        (Some(serial), Some(pack)) if has_company => {
             tracing::warn!(
                 "the cluster runs on other content than this folder's: a reload patches it"
             );
+            LiveContent { serial, pack }
+        }
+        // Content is stored for one version of the rules, so each runs its own until all agree.
+        (Some(serial), None) if with_other_rules(&others).is_some() => {
+            check(store, pack.clone(), None, true)?;
+            tracing::info!("the cluster has other rules too: this node runs on its own folder");
             LiveContent { serial, pack }
         }
         _ => {
@@ -69,11 +77,4 @@ fn recover_awake(
         all.insert(row.id, recovered);
     }
     Ok(all)
-}
-
-fn has_company(store: &mut dyn Store, me: NodeId) -> Result<bool, Error> {
-    // As one that is leaving, so that nobody hands it a zone yet.
-    let nodes = store.heartbeat(&NodeRow { id: me, is_leaving: true, ..NodeRow::default() })?;
-    store.remove_node(me)?;
-    Ok(nodes.iter().any(|node| !node.is_leaving && node.silent_ms < LEASE_MS))
 }

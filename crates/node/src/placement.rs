@@ -3,8 +3,12 @@
 //!
 //! A zone's load is the share of one thread that its ticks take, in millionths. Load decides. Among
 //! nodes whose loads are about the same, the number of zones does.
+//!
+//! While a cluster is being upgraded, a zone starts only on a node with the newest rules, since older
+//! ones could not recover it afterwards. The others keep what they run.
 
 use std::collections::BTreeMap;
+use truetick_sim::RULES_VERSION;
 use truetick_store::{NodeId, NodeRow, ZoneNumber, ZoneRow};
 
 /// A node that is silent for this long has lost its zones.
@@ -13,6 +17,15 @@ pub const LEASE_MS: u64 = 4_000;
 const NOTABLE_LOAD: u64 = 50_000;
 /// A zone wakes where it is wanted, which spares a relay, unless that node is busier by this much.
 const LOAD_WORTH_A_RELAY: u64 = 250_000;
+
+pub(crate) fn is_alive(node: &NodeRow) -> bool {
+    node.silent_ms < LEASE_MS
+}
+
+/// The name of a live node whose rules are not this one's.
+pub(crate) fn with_other_rules(nodes: &[NodeRow]) -> Option<&str> {
+    nodes.iter().find(|it| is_alive(it) && it.rules != RULES_VERSION).map(|it| it.name.as_str())
+}
 
 /// The store's rows at one moment. Of the zones that sleep it has only those that are to wake.
 #[derive(Clone, Default)]
@@ -35,17 +48,22 @@ pub(crate) struct Placement<'a> {
     alive: Vec<NodeId>,
     /// Of the nodes that should have any zones.
     shares: BTreeMap<NodeId, Share>,
+    /// Those whose rules are older than this node's, or than a fit one's.
+    outdated: Vec<NodeId>,
 }
 
 impl<'a> Placement<'a> {
     pub(crate) fn new(me: NodeId, Survey { nodes, zones }: &Survey, loads: &'a Loads) -> Self {
-        let alive = || nodes.iter().filter(|node| node.silent_ms < LEASE_MS);
+        let alive = || nodes.iter().filter(|node| is_alive(node));
         let staying = || alive().filter(|node| !node.is_leaving);
         // With the bus down for all, each keeps its zones for its own players.
         let needs_bus = staying().any(|node| node.has_bus);
-        let fit = staying().filter(|node| node.has_bus || !needs_bus);
-        let shares = fit.map(|node| (node.id, Share::default())).collect();
-        let mut placement = Self { me, loads, alive: alive().map(|it| it.id).collect(), shares };
+        let fit = || staying().filter(|node| node.has_bus || !needs_bus);
+        let shares = fit().map(|node| (node.id, Share::default())).collect();
+        let newest = fit().chain(nodes.iter().filter(|it| it.id == me)).map(|it| it.rules).max();
+        let outdated = alive().filter(|it| Some(it.rules) < newest).map(|it| it.id).collect();
+        let alive = alive().map(|it| it.id).collect();
+        let mut placement = Self { me, loads, alive, shares, outdated };
         for zone in zones {
             zone.owner.into_iter().for_each(|owner| placement.assign(owner, Some(zone.number)));
         }
@@ -55,6 +73,10 @@ impl<'a> Placement<'a> {
     /// Whether this node should have any zones.
     pub(crate) fn is_fit(&self) -> bool {
         self.shares.contains_key(&self.me)
+    }
+
+    pub(crate) fn is_outdated(&self) -> bool {
+        self.outdated.contains(&self.me)
     }
 
     pub(crate) fn is_alive(&self, node: NodeId) -> bool {
@@ -73,7 +95,8 @@ impl<'a> Placement<'a> {
     }
 
     fn least_loaded(&self, except: Option<NodeId>) -> Option<(NodeId, Share)> {
-        let eligible = || self.shares.iter().filter(|(node, _)| Some(**node) != except);
+        let is_eligible = |node: NodeId| Some(node) != except && !self.outdated.contains(&node);
+        let eligible = || self.shares.iter().filter(|(node, _)| is_eligible(**node));
         let least = eligible().map(|(_, share)| share.load).min()?;
         let light = eligible().filter(|(_, share)| share.load <= least + NOTABLE_LOAD / 2);
         light.min_by_key(|(node, share)| (share.zones, **node)).map(|(node, share)| (*node, *share))
@@ -89,7 +112,8 @@ impl<'a> Placement<'a> {
     /// Who is to run a zone that sleeps. `None` when this node is not fit to say.
     pub(crate) fn waker(&mut self) -> Option<NodeId> {
         let (mine, (other, theirs)) = (self.shares.get(&self.me)?, self.least_loaded(None)?);
-        let node = if mine.load > theirs.load + LOAD_WORTH_A_RELAY { other } else { self.me };
+        let is_busier = mine.load > theirs.load + LOAD_WORTH_A_RELAY;
+        let node = if is_busier || self.is_outdated() { other } else { self.me };
         self.assign(node, None);
         Some(node)
     }
@@ -210,6 +234,23 @@ mod tests {
             Placement::new(1, &survey, &loads).waker()
         };
         assert_eq!([waker(20), waker(30)], [Some(1), Some(2)]);
+    }
+
+    #[test]
+    fn zones_move_to_newer_rules_and_never_back() {
+        let nodes = [node(1), node(2), NodeRow { rules: 1, ..node(3) }];
+        assert!(surplus(3, &nodes, &[(3, 50), (3, 50), (3, 0)]).is_empty());
+        assert!(surplus(1, &nodes, &[(1, 20), (1, 20), (3, 50), (3, 50)]).is_empty());
+        assert_eq!(surplus(1, &nodes, &[(1, 0), (1, 0)]).len(), 1);
+
+        let (all, loads) = survey(&nodes, &[(1, 0), (3, 90), (4, 0)]);
+        let of = |me| Placement::new(me, &all, &loads);
+        assert_eq!([of(1).successor(0), of(1).waker(), of(3).waker()], [Some(3); 3]);
+        assert_eq!([1, 2, 3].map(|me| of(me).orphans(&all.zones).len()), [0, 0, 1]);
+
+        let leaving = [node(1), NodeRow { rules: 1, is_leaving: true, ..node(3) }];
+        let (all, loads) = survey(&leaving, &[(3, 0)]);
+        assert_eq!(Placement::new(3, &all, &loads).successor(0), None);
     }
 
     #[test]

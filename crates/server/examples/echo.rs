@@ -9,7 +9,11 @@ mod socket;
 #[expect(dead_code, reason = "the example sets no timers")]
 mod clock;
 
-use socket::Socket;
+#[path = "../src/encryption.rs"]
+#[expect(dead_code, reason = "the example speaks no TLS")]
+mod encryption;
+
+use socket::{Socket, Upgraded};
 use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 use truetick_zone::{Batch, ClosingLinks, Frame, Kind, Link};
@@ -24,7 +28,8 @@ impl socket::SocketObserver for () {}
 fn shake_hands(stream: TcpStream) -> anyhow::Result<Socket> {
     stream.set_nonblocking(false)?;
     tungstenite::accept(&stream).map_err(|error| anyhow::anyhow!("{error}"))?;
-    Ok(Socket::new(stream, Vec::new(), MAX_MESSAGE_BYTES, clock::Clock::start(0), Box::new(()))?)
+    let upgraded = Upgraded { stream, encryption: None, early: Vec::new() };
+    Ok(Socket::new(upgraded, MAX_MESSAGE_BYTES, clock::Clock::start(0), Box::new(()))?)
 }
 
 fn echo(socket: &mut Socket) -> Result<(), truetick_zone::Ended> {

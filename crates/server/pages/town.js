@@ -205,7 +205,7 @@ card",children:[p("h2",{children:n}),p("b",{id:"clock",children:fe(e.time)}),p("
 de",{ref:u,children:[p("section",{id:"details",class:"card",children:p(Ht,{town:e,lots:t,choice:i,choose:s})}),p("a",{href:"/",children:"Walk among them in the game"}),p(Qt,{history:o,lots:t}),p(en,{history:o}),
 p(tn,{town:e})]})]})}var io=4003,Be=n=>bt(n,document.body);function We(n,e){Be(p("main",{class:"splash",children:[p("h1",{children:n}),p("p",{children:e}),p("button",{type:"button",class:"primary",onClick:()=>location.reload(),
 children:"Try again"}),p("a",{href:"/",children:"Go to the game"})]}))}function on(n){n instanceof N&&n.code===io?We("This town is private","Add the Life stream's token to this address, as ?token=\u2026"):
-We("The town cannot be reached","The server may be down. Or the Life stream's own port is open only on the server's machine.")}async function so(){let{lifePort:n,worldName:e}=await we(location.origin);
-if(n===void 0){We("No town to watch","This page follows the townsfolk through the Life stream, which is off on this server (--life-listen).");return}let t=new URLSearchParams(location.search).get("tok\
-en")??void 0,o=Object.assign(new URL(location.origin),{port:String(n)}),r=await Pe(o,{token:t});r.on("status",(i,s)=>i==="closed"&&on(s)),document.title=`The town of ${e}`,Be(p(nn,{name:e,town:r,lots:new se(
-r),history:new ie(r)}))}wt();Be(p("main",{class:"splash",children:p("h1",{children:"Looking for the town\u2026"})}));so().catch(on);
+We("The town cannot be reached","The server may be down. Or a proxy in front of it does not let the Life stream through.")}async function so(){let{lifePath:n,lifePort:e,worldName:t}=await we(location.
+origin);if(n===void 0&&e===void 0){We("No town to watch","This page follows the townsfolk through the Life stream, which is off on this server (--life-listen).");return}let o=new URLSearchParams(location.
+search).get("token")??void 0,r=new URL(n??"/",location.origin);n===void 0&&(r.port=String(e));let i=await Pe(r,{token:o});i.on("status",(s,a)=>s==="closed"&&on(a)),document.title=`The town of ${t}`,Be(
+p(nn,{name:t,town:i,lots:new se(i),history:new ie(i)}))}wt();Be(p("main",{class:"splash",children:p("h1",{children:"Looking for the town\u2026"})}));so().catch(on);

@@ -3,12 +3,13 @@
 //!
 //! | thread | does |
 //! | --- | --- |
-//! | main | HTTP and logins |
+//! | main | HTTP, TLS handshakes and logins |
 //! | zones, one for each core and 4 at least | run every zone and relay that is due |
 //! | shards, one for each core | share the work on a big zone's sockets |
 //! | timers | wakes whatever has come due |
 //! | commits, leases, requests, recovery, maintenance | work with the store, by `Lane` |
 //! | password; jwks | hash one password; read the keys that verify JWTs |
+//! | certificate | takes up a renewed one |
 //! | webhook, one for each address | sends what is due |
 //! | reload | watches, loads and checks the world folder |
 //! | life; spectators | encode the Life stream, and serve it |
@@ -17,8 +18,10 @@
 
 mod auth;
 mod bus;
+mod certificate;
 mod clock;
 mod db_pool;
+mod encryption;
 pub mod history;
 mod host;
 mod http;
@@ -35,5 +38,5 @@ mod system;
 mod webhooks;
 
 pub use serve::serve;
-pub use settings::{AuthSettings, JwtSettings, LifeSettings, Settings, WebhookSettings};
+pub use settings::{AuthSettings, JwtSettings, LifeSettings, Settings, TlsFiles, WebhookSettings};
 pub use system::unless_stopped;

@@ -11,7 +11,7 @@ use crate::running_clock::RunningClock;
 use crate::scheduler::Scheduler;
 use crate::settings::{LifeSettings, Settings};
 use crate::system::{listen, raise_file_limit, random_bytes, stop_signal};
-use crate::{http, life, webhooks};
+use crate::{certificate, http, life, webhooks};
 use anyhow::Context;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -23,6 +23,7 @@ use truetick_node::{Config, Event, Node, Query, Target, open_world};
 use truetick_sim::Secret;
 use truetick_store::{Access, Database, Retention, ZoneStore, prune};
 
+const LIFE_PATH: &str = "/life";
 const LAST_CLOSE_WAIT: Duration = Duration::from_millis(500);
 /// About a millisecond of copying.
 const CHECKPOINT_SLICE: usize = 2_048;
@@ -36,11 +37,17 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
     let jwt = Verifier::new(&settings.auth.jwt)?;
 
     let endpoints = webhooks::endpoints(&settings.webhooks, &pack.content)?;
+    let tls = settings.tls.as_ref().map(certificate::acceptor).transpose()?;
     // Before the store, so that a port that is taken leaves it unmigrated.
     let (listener, address) = listen(&settings.listen, "--listen")?;
-    let life_socket = settings.life.as_ref().map(listen_for_spectators).transpose()?.flatten();
-    // In a cluster, another node may have the spectators of this one's zones.
-    let life = settings.life.as_ref().filter(|_| life_socket.is_some() || settings.nats.is_some());
+    let life = settings.life.as_ref();
+    let (life_listener, life_address) =
+        life.map(listen_for_spectators).transpose()?.flatten().unzip();
+    // A proxy that has the stream on another port may be keeping it from the public.
+    let life_path = (life.is_some() && settings.life_public_port.is_none()).then_some(LIFE_PATH);
+    if life.is_some_and(|it| it.token.is_none()) {
+        life_path.map(|_| address).into_iter().chain(life_address).for_each(warn_if_public);
+    }
     let streams = life.map(|it| life::Streams::start(it.interval_tenths)).transpose()?;
 
     let store = open_store(settings)?;
@@ -52,14 +59,14 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
     let connections = auth.connections.clone();
     endpoints.into_iter().try_for_each(|endpoint| endpoint.start(db.clone()))?;
 
-    let (life_listener, life_address) = life_socket.unzip();
     let (stopping, is_stopping) = watch::channel(false);
-    if let Some(((listener, streams), life)) = life_listener.zip(streams).zip(life) {
+    let spectators = streams.zip(life).map(|(streams, life)| {
         let (node, connections, token) = (node.clone(), connections.clone(), life.token.clone());
-        life::serve(
-            listener,
-            life::Spectators::new(node, streams, connections, token, is_stopping),
-        )?;
+        life::Spectators::start(node, streams, connections, token, is_stopping)
+    });
+    let spectators = spectators.transpose()?;
+    if let Some((listener, spectators)) = life_listener.zip(spectators.as_ref()) {
+        life::serve(listener, tls.clone(), spectators)?;
     }
     let reloader = settings.world.clone().map(|folder| Reloader { folder, node: node.clone() });
     let app = http::App {
@@ -72,23 +79,30 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
         auth,
         admin_token: settings.admin_token.clone(),
         life_port: life_address.map(|it| settings.life_public_port.unwrap_or(it.port())),
+        life_path,
         reloads: reloader.map(|it| it.start(settings.watch)).transpose()?,
         files: http::FileCache::default(),
     };
+    let mut router = http::router(app);
+    if let Some((path, spectators)) = life_path.zip(spectators) {
+        router = router.nest(path, life::router(&spectators));
+    }
 
     let listener = tokio::net::TcpListener::from_std(listener)?;
     let serve_http = async {
         // If the start zone stays down, `/health` and the log say why.
         drop(node.ask(Target::PatchedStartZone, Query::Progress).await);
         let name = &node.content().name;
-        println!("{name} is running. Play at http://{address} (clients: ws://{address}/ws)");
-        if let Some(life) = life_address {
-            println!("Watch the town at /town (spectators: ws://{life})");
+        let (http, ws) = if tls.is_some() { ("https", "wss") } else { ("http", "ws") };
+        println!("{name} is running. Play at {http}://{address} (clients: {ws}://{address}/ws)");
+        let on_main_port = life_path.map(|path| format!("{address}{path}"));
+        if let Some(life) = life_address.map(|it| it.to_string()).or(on_main_port) {
+            println!("Watch the town at /town (spectators: {ws}://{life})");
         }
         if settings.admin_token.is_some() {
-            println!("Moderate at http://{address}/admin, with the admin token");
+            println!("Moderate at {http}://{address}/admin, with the admin token");
         }
-        http::accept::serve(listener, http::router(app), connections).await
+        http::accept::serve(listener, tls, router, connections).await
     };
     runtime.block_on(async {
         tokio::select! {
@@ -200,18 +214,17 @@ fn listen_for_spectators(
     settings: &LifeSettings,
 ) -> anyhow::Result<Option<(TcpListener, SocketAddr)>> {
     match listen(&settings.listen, "--life-listen") {
-        Ok((listener, address)) => {
-            if !address.ip().is_loopback() && settings.token.is_none() {
-                tracing::warn!(
-                    "anyone who reaches {address} sees the whole town: --life-token guards it"
-                );
-            }
-            Ok(Some((listener, address)))
-        }
+        Ok(socket) => Ok(Some(socket)),
         Err(error) if settings.is_required => Err(error),
         Err(error) => {
-            tracing::warn!("the Life stream is off: {error:#}");
+            tracing::warn!("the Life stream has no port of its own: {error:#}");
             Ok(None)
         }
+    }
+}
+
+fn warn_if_public(address: SocketAddr) {
+    if !address.ip().is_loopback() {
+        tracing::warn!("anyone who reaches {address} sees the whole town: --life-token guards it");
     }
 }

@@ -10,8 +10,10 @@ pub struct Settings {
     pub world: Option<PathBuf>,
     pub watch: bool,
     pub listen: String,
+    /// For every port.
+    pub tls: Option<TlsFiles>,
     pub life: Option<LifeSettings>,
-    /// What clients are told, when a proxy has the Life stream on another port.
+    /// Where a proxy has the Life stream, which is then not at `/life`.
     pub life_public_port: Option<u16>,
     pub location: Location,
     /// Where bundles go, wherever the store is.
@@ -57,6 +59,13 @@ pub struct JwtSettings {
     pub audiences: Vec<String>,
     /// The claim that names a new character. Empty is none.
     pub name_claim: String,
+}
+
+/// In PEM.
+#[derive(Clone)]
+pub struct TlsFiles {
+    pub certificate: PathBuf,
+    pub key: PathBuf,
 }
 
 pub struct LifeSettings {

@@ -4,6 +4,7 @@
 //! a buffer that the thread shares, so that a connection which keeps up holds no output at all.
 
 use crate::clock::Clock;
+use crate::encryption::Encryption;
 use prometheus_client::metrics::counter::Counter;
 use rustix::net::{RecvFlags, SendFlags, recv, send};
 use std::cell::RefCell;
@@ -40,9 +41,17 @@ pub(crate) trait SocketObserver: Send {
     fn closed(&self, _code: u16, _reason: &str, _has_spoken: bool) {}
 }
 
+/// A connection whose WebSocket handshake is done.
+pub(crate) struct Upgraded {
+    pub stream: TcpStream,
+    pub encryption: Option<Encryption>,
+    /// What HTTP had already read past the handshake.
+    pub early: Vec<u8>,
+}
+
 pub(crate) struct Socket {
     websocket: WebSocket<Transport>,
-    /// Framed, and not yet taken by the kernel.
+    /// Framed, encrypted if need be, and not yet taken by the kernel.
     backlog: Vec<u8>,
     is_broken: bool,
     has_spoken: bool,
@@ -51,16 +60,30 @@ pub(crate) struct Socket {
 
 /// What tungstenite takes for the socket.
 struct Transport {
-    stream: TcpStream,
-    /// What may still be read in this tick.
-    allowance: usize,
+    tcp: Tcp,
+    encryption: Option<Encryption>,
     /// Pongs and close frames, which go out with the next write.
     control: Vec<u8>,
-    received_bytes: Counter,
     observer: Box<dyn SocketObserver>,
 }
 
+struct Tcp {
+    stream: TcpStream,
+    /// What may still be read in this tick.
+    allowance: usize,
+    received_bytes: Counter,
+}
+
 impl Read for Transport {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.encryption {
+            Some(encryption) => encryption.read(&mut self.tcp, buffer),
+            None => self.tcp.read(buffer),
+        }
+    }
+}
+
+impl Read for Tcp {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.allowance == 0 {
             return Err(ErrorKind::WouldBlock.into());
@@ -90,10 +113,8 @@ fn is_transient(error: &io::Error) -> bool {
 }
 
 impl Socket {
-    /// `early` is what HTTP had already read past the handshake.
     pub(crate) fn new(
-        stream: TcpStream,
-        early: Vec<u8>,
+        Upgraded { stream, encryption, early }: Upgraded,
         message_bytes: usize,
         clock: Clock,
         observer: Box<dyn SocketObserver>,
@@ -106,13 +127,9 @@ impl Socket {
             .write_buffer_size(0)
             .max_message_size(Some(message_bytes))
             .max_frame_size(Some(message_bytes));
-        let transport = Transport {
-            stream,
-            allowance: READ_BYTES_PER_TICK,
-            control: Vec::new(),
-            received_bytes: observer.received_bytes(),
-            observer,
-        };
+        let received_bytes = observer.received_bytes();
+        let tcp = Tcp { stream, allowance: READ_BYTES_PER_TICK, received_bytes };
+        let transport = Transport { tcp, encryption, control: Vec::new(), observer };
         let websocket =
             WebSocket::from_partially_read(transport, early, Role::Server, Some(config));
         Ok(Self { websocket, backlog: Vec::new(), is_broken: false, has_spoken: false, clock })
@@ -124,8 +141,8 @@ impl Socket {
 
     /// Returns how many of the bytes are done with.
     fn write(&mut self, bytes: &[u8]) -> usize {
-        match send(&self.websocket.get_ref().stream, bytes, SendFlags::empty()).map_err(Into::into)
-        {
+        let stream = &self.websocket.get_ref().tcp.stream;
+        match send(stream, bytes, SendFlags::empty()).map_err(Into::into) {
             Ok(count) => count,
             Err(error) if is_transient(&error) => 0,
             Err(_) => {
@@ -139,8 +156,10 @@ impl Socket {
     fn write_with(&mut self, frame: impl FnOnce(&mut Vec<u8>)) {
         FRAMED.with_borrow_mut(|framed| {
             framed.clear();
-            framed.append(&mut self.websocket.get_mut().control);
+            let Transport { control, encryption, .. } = self.websocket.get_mut();
+            framed.append(control);
             frame(framed);
+            encryption.iter_mut().for_each(|it| it.encrypt(framed));
             if !self.backlog.is_empty() {
                 let mut backlog = std::mem::take(&mut self.backlog);
                 backlog.extend_from_slice(framed);
@@ -164,7 +183,7 @@ impl Link for Socket {
             Ok(Message::Close(_)) => Err(Ended::Gone),
             Ok(_) => Ok(Some(read(Frame::Control))),
             Err(Error::Io(error)) if is_transient(&error) && !self.is_broken => {
-                self.websocket.get_mut().allowance = READ_BYTES_PER_TICK;
+                self.websocket.get_mut().tcp.allowance = READ_BYTES_PER_TICK;
                 Ok(None)
             }
             Err(Error::Capacity(_)) => {
@@ -180,7 +199,7 @@ impl Link for Socket {
 
     fn arrived_ms(&self, _: u64) -> u64 {
         // The clock is read second, so that a stall in between makes the arrival later, not earlier.
-        let waited_ms = last_arrival_ms(&self.websocket.get_ref().stream);
+        let waited_ms = last_arrival_ms(&self.websocket.get_ref().tcp.stream);
         self.clock.now_ms().saturating_sub(waited_ms)
     }
 
@@ -217,8 +236,9 @@ impl Link for Socket {
 
     /// Dropping a socket with unread input resets it, and the peer might never see the close code.
     fn poll_closed(&mut self) -> bool {
+        self.websocket.get_mut().encryption.iter_mut().for_each(Encryption::end);
         self.write_with(|_| {});
-        let stream = &mut self.websocket.get_mut().stream;
+        let stream = &mut self.websocket.get_mut().tcp.stream;
         if self.is_broken || self.backlog.is_empty() && stream.shutdown(Shutdown::Write).is_err() {
             return true;
         }

@@ -1,5 +1,5 @@
 use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -55,15 +55,20 @@ impl Wire {
 
 /// A TCP proxy to a loopback port.
 pub struct Proxy {
-    port: u16,
+    address: SocketAddr,
     wire: Arc<Wire>,
 }
 
 impl Proxy {
     pub fn to(port: u16) -> Self {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("a loopback port");
-        let own_port = listener.local_addr().expect("it is bound").port();
-        let proxy = Self { port: own_port, wire: Arc::default() };
+        Self::at(Ipv4Addr::LOCALHOST, port)
+    }
+
+    /// It listens at another address of this machine.
+    pub fn at(host: Ipv4Addr, port: u16) -> Self {
+        let listener = TcpListener::bind((host, 0)).expect("a free port");
+        let address = listener.local_addr().expect("it is bound");
+        let proxy = Self { address, wire: Arc::default() };
         let wire = proxy.wire.clone();
         thread::spawn(move || {
             for client in listener.incoming().flatten().take_while(|_| !wire.state().is_dropped) {
@@ -75,7 +80,7 @@ impl Proxy {
     }
 
     pub fn port(&self) -> u16 {
-        self.port
+        self.address.port()
     }
 
     /// Nothing passes either way, not even a close, and nobody is told.
@@ -98,6 +103,6 @@ impl Drop for Proxy {
         drop(state);
         self.wire.changed.notify_all();
         // Wakes the thread that accepts.
-        drop(TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)));
+        drop(TcpStream::connect(self.address));
     }
 }

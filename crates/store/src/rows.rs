@@ -182,6 +182,8 @@ pub struct NodeRow {
     pub players: u32,
     /// What each of its zones costs it.
     pub loads: Vec<(ZoneNumber, u32)>,
+    /// The version of the rules that it runs.
+    pub rules: u32,
     /// Since its last heartbeat, by the database's clock.
     pub silent_ms: u64,
 }

@@ -117,7 +117,7 @@ namespace Truetick
         {
             if (fault.ClientIntentId is { Length: > 0 } id)
             {
-                if (fault.Code == "rate_limited" && FindIntent(id) is { Sendings: > 1, Action: not "move" } repeated)
+                if (fault.Code is "rate_limited" or "queue_full" && FindIntent(id) is { Sendings: > 1, Action: not "move" } repeated)
                 {
                     repeated.NeedsRepeat = true;
                     return;

@@ -6,8 +6,10 @@ import type { Id } from "./world-types.js";
 export interface ClientConfig {
   worldName: string;
   wsPath: string;
-  /** Where the Life stream listens. Absent when it is off. */
+  /** The Life stream's own port, if it has one. */
   lifePort?: number;
+  /** Where the Life stream is on the game's port, if it is. */
+  lifePath?: string;
   protocolVersion: number;
   newestProtocolVersion?: number;
   tickRate: number;

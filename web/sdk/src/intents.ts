@@ -11,6 +11,9 @@ export interface PendingIntent {
   action: Action;
   /** Where it was meant, so that it fails rather than runs in another zone. */
   zoneId: string | undefined;
+  sendings: number;
+  /** The next heartbeat sends it once more. */
+  isDue: boolean;
   resolve(outcome: Outcome): void;
 }
 
@@ -28,7 +31,7 @@ export class Intents {
 
   add(action: Action, zoneId: string | undefined): [PendingIntent, Promise<Outcome>] {
     const id = (++this.count).toString(36);
-    const intent: PendingIntent = { id, action, zoneId, resolve: () => {} };
+    const intent: PendingIntent = { id, action, zoneId, sendings: 0, isDue: false, resolve() {} };
     const outcome = new Promise<Outcome>((resolve) => {
       intent.resolve = resolve;
     });
@@ -40,6 +43,14 @@ export class Intents {
     const intent = this.pending.get(id);
     this.pending.delete(id);
     return intent;
+  }
+
+  /** A limit says nothing of an earlier sending, so such an intent is kept. False for any other. */
+  postpone(id: string): boolean {
+    const intent = this.pending.get(id);
+    if (!intent || intent.sendings < 2 || intent.action.action === "move") return false;
+    intent.isDue = true;
+    return true;
   }
 
   all(): PendingIntent[] {

@@ -293,7 +293,10 @@ export class Session extends Emitter<GameEvents> {
     return this.link.send(this.codec.encode(message));
   }
 
-  private transmit({ id, action, zoneId }: PendingIntent): void {
+  private transmit(intent: PendingIntent): void {
+    const { id, action, zoneId } = intent;
+    intent.sendings += 1;
+    intent.isDue = false;
     this.send({ type: "intent", clientIntentId: id, zoneId, payload: action });
     const skillId = this.castOf(action)?.skillId;
     const isEarly = skillId !== undefined && this.cooldownMs(skillId) > 0;
@@ -305,6 +308,7 @@ export class Session extends Emitter<GameEvents> {
     this.meter.endPeriod(nowMs);
     if (this.status !== "online") return;
     this.send({ type: "ping", payload: nowMs });
+    for (const intent of this.intents.all()) if (intent.isDue) this.transmit(intent);
     this.loadWorld();
   }
 
@@ -358,6 +362,8 @@ export class Session extends Emitter<GameEvents> {
   private receiveFault(fault: Fault): void {
     const { clientIntentId: id, code, reason = code } = fault;
     if (id) {
+      const isLimit = code === "rate_limited" || code === "queue_full";
+      if (isLimit && this.intents.postpone(id)) return;
       this.ties.settle(id, reason);
       this.settle(failure(id, reason));
     } else if (!this.sanctions.take(fault)) {

@@ -156,6 +156,21 @@ test("after a reconnect it resumes and sends again only what was unanswered", as
   assert.match(peers[1]?.offered ?? "", /^truetick, ?token\.secret$/);
 });
 
+test("a limit on an intent that was sent again is no answer, since it may have run", async (t) => {
+  const { game, peers, send, snapshot, heard } = await join(t);
+  const answer = game.attack("npc-1");
+  await until(() => heard("intent").length === 1);
+  peers[0]?.socket.close(1012);
+  await until(() => peers.length === 2 && heard("intent").length === 1);
+  for (const [sendings, code] of ["rate_limited", "queue_full"].entries()) {
+    send({ type: "error", payload: { code, message: "", clientIntentId: "1" } });
+    await until(() => heard("intent").length === sendings + 2);
+  }
+  const confirmation = { clientIntentId: "1", success: true, serverTruth: truth(2) };
+  snapshot(delta(2, { confirmations: [confirmation] }));
+  assert.deepEqual(await answer, confirmation);
+});
+
 test("offline, the newest move replaces older ones and the queue is bounded", async (t) => {
   const { game, peers } = await join(t, { firstDelayMs: 60_000, maxDelayMs: 60_000 });
   peers[0]?.socket.terminate();

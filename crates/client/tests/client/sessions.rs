@@ -73,6 +73,10 @@ fn a_reconnect_resumes_and_sends_again_what_was_not_answered() {
         let seen = json!({ "tickId": 11, "stateHash": Hash(11), "zoneId": "vale" });
         assert_eq!(second.receive(), json!({ "type": "resume", "payload": seen }));
         assert_eq!([second.receive(), second.receive()], sent[2..]);
+        // That says nothing of the first sending, which may have run.
+        let fault = json!({ "code": "rate_limited", "message": "slower", "clientIntentId": "3" });
+        second.send(json!({ "type": "error", "payload": fault }));
+        assert_eq!(second.receive(), sent[2]);
         second.send(confirming(21, "3"));
         second.linger();
     });

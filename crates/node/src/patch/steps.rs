@@ -2,6 +2,7 @@
 
 use super::holders::Holders;
 use crate::content::LiveContent;
+use crate::placement::with_other_rules;
 use std::sync::Arc;
 use truetick_content::{WorldPack, currency_change, origin_moves};
 use truetick_sim::content::{Content, Quest};
@@ -30,6 +31,8 @@ pub enum NotPatched {
     Store(#[from] Error),
     #[error("another patch is under way")]
     Busy,
+    #[error("the node {0} runs another version: patch when all have been upgraded")]
+    Upgrading(String),
     #[error("the patch is stored, and takes over when the world goes on")]
     Unconfirmed,
 }
@@ -113,6 +116,9 @@ impl CheckedPatch {
     /// The quick step, during which no tick commits.
     pub(crate) fn store(self, store: &mut dyn Store) -> Result<LiveContent, NotPatched> {
         let Self { pack, is_cluster, basis } = self;
+        if is_cluster && let Some(node) = with_other_rules(&store.nodes()?) {
+            return Err(NotPatched::Upgrading(node.into()));
+        }
         let (mut holders, mut serial) = (Holders::default(), None);
         store.exclusively(&mut |store| {
             let stored = store.content_version()?.map(|version| version.hash);

@@ -12,7 +12,7 @@ use crate::placement::{LEASE_MS, Loads, Placement, Survey};
 use crate::runner::End;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_sim::content::Content;
-use truetick_sim::{Tenths, ZoneId, ZoneKind};
+use truetick_sim::{RULES_VERSION, Tenths, ZoneId, ZoneKind};
 use truetick_store::{Error, NodeRow, Recovered, Result, Store, ZoneRow};
 use truetick_zone::Link;
 
@@ -147,6 +147,7 @@ impl Supervisor {
             is_leaving: self.zones.is_stopping,
             players,
             loads,
+            rules: RULES_VERSION,
             silent_ms: 0,
         }
     }
@@ -250,10 +251,12 @@ impl Supervisor {
         self.zones.claims_under_way < MAX_CLAIMS_PER_SURVEY
     }
 
+    fn may_claim(&self, zone: &ZoneId) -> bool {
+        self.has_room_for_claims() && !self.zones.all.contains_key(zone)
+    }
+
     fn may_start(&self, zone: &ZoneId, now_ms: u64) -> bool {
-        self.has_room_for_claims()
-            && !self.zones.all.contains_key(zone)
-            && !self.zones.backoff.is_pausing(zone, now_ms)
+        self.may_claim(zone) && !self.zones.backoff.is_pausing(zone, now_ms)
     }
 
     fn release<L: Link + 'static>(
@@ -291,8 +294,12 @@ impl Supervisor {
             due.extend(placement.orphans(&survey.zones));
         }
         for row in due {
-            if self.may_start(&row.id, now_ms) {
-                self.zones.claim((&row.id, &row.map, row.epoch), me, effects);
+            let claim = (&row.id, &row.map, row.epoch);
+            if placement.is_outdated() && self.may_claim(&row.id) {
+                // Without the pause after a failure, whose cause may be the zone's newer rules.
+                self.zones.claim(claim, placement.successor(row.number).or(me), effects);
+            } else if self.may_start(&row.id, now_ms) {
+                self.zones.claim(claim, me, effects);
             }
         }
     }

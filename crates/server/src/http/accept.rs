@@ -3,8 +3,8 @@
 
 use super::failure::Failure;
 use super::middleware::{Peer, check_origin};
-use super::proxy_protocol;
 use super::timed_stream::{HEADER_TIMEOUT, Stages, TimedStream};
+use super::{proxy_protocol, tls};
 use crate::auth::Connections;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::{Router, middleware};
@@ -21,17 +21,23 @@ use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
 
 const MAX_CONNECTIONS: usize = 2_048;
 const MAX_HEADER_BYTES: usize = 32 << 10;
 /// Accepting fails when the process is out of files, and trying again at once would spin.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(250);
 
-pub(crate) async fn serve(listener: TcpListener, router: Router, connections: Arc<Connections>) {
+pub(crate) async fn serve(
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+    router: Router,
+    connections: Arc<Connections>,
+) {
     Failure::CODES.split(' ').for_each(|code| connections.metrics.declare_http_error(code));
     let router = router.layer(middleware::from_fn_with_state(connections.clone(), check_origin));
     let room = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    let port = Port { router, connections, room: room.clone() };
+    let port = Port { tls, router, connections, room: room.clone() };
     while let Ok(place) = room.clone().acquire_owned().await {
         match listener.accept().await {
             Ok((socket, peer)) => {
@@ -48,6 +54,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, connections: Ar
 
 #[derive(Clone)]
 struct Port {
+    tls: Option<TlsAcceptor>,
     router: Router,
     connections: Arc<Connections>,
     room: Arc<Semaphore>,
@@ -77,16 +84,19 @@ impl Port {
                 Ok::<_, Infallible>(response)
             }
         });
-        let connection = http1::Builder::new()
-            .header_read_timeout(None)
-            .max_buf_size(MAX_HEADER_BYTES)
-            .serve_connection(
-                TokioIo::new(TimedStream::new(socket, unread, stages.clone())),
-                service,
-            )
-            .with_upgrades();
+        let connection = async {
+            let stream = TimedStream::new(socket, unread, stages.clone());
+            let stream = tls::shake_hands(self.tls.as_ref(), stream).await?;
+            http1::Builder::new()
+                .header_read_timeout(None)
+                .max_buf_size(MAX_HEADER_BYTES)
+                .serve_connection(TokioIo::new(stream), service)
+                .with_upgrades()
+                .await
+                .ok()
+        };
         tokio::select! {
-            ended = connection => ended.ok(),
+            ended = connection => ended,
             () = stages.overdue(self.connections.keep_alive()) => None,
         }
     }

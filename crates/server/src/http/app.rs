@@ -24,6 +24,7 @@ pub(crate) struct App {
     pub auth: Auth,
     pub admin_token: Option<String>,
     pub life_port: Option<u16>,
+    pub life_path: Option<&'static str>,
     /// `None` for the starter world, which has no folder.
     pub reloads: Option<Reloads>,
     pub files: FileCache,

@@ -126,7 +126,7 @@ pub(super) fn describe_sockets() -> Value {
     });
     let life_channel = json!({
         "address": "/zones/{zone}",
-        "servers": [{ "$ref": "#/servers/life" }],
+        "servers": [{ "$ref": "#/servers/life" }, { "$ref": "#/servers/lifeOnGamePort" }],
         "description": "`/` is the start zone. With --life-token, give that as a player gives a token.",
         "parameters": { "zone": { "description": "A zone's id" } },
         "messages": {
@@ -144,10 +144,16 @@ pub(super) fn describe_sockets() -> Value {
             "host": "{host}", "protocol": "ws", "variables": { "host": { "default": host } },
         })
     };
+    let mut life_on_game_port = server("127.0.0.1:3000");
+    life_on_game_port["pathname"] = "/life".into();
     json!({
         "asyncapi": "3.0.0",
         "info": { "title": "Truetick", "version": VERSION },
-        "servers": { "game": server("127.0.0.1:3000"), "life": server("127.0.0.1:5050") },
+        "servers": {
+            "game": server("127.0.0.1:3000"),
+            "life": server("127.0.0.1:5050"),
+            "lifeOnGamePort": life_on_game_port,
+        },
         "channels": { "game": game_channel, "life": life_channel },
         "operations": {
             "hearPlayer": traffic("receive", "game", &["client"]),

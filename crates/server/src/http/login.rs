@@ -48,15 +48,9 @@ pub(super) async fn connect(
     query.token = upgrade::token(request.headers()).or(query.token);
     let (response, upgraded) = upgrade::accept(request)?;
     let hand_over = async move {
-        let (stream, early) = upgraded.await?;
         let observer = |permit| Box::new(SocketMetrics { metrics: app.metrics.clone(), permit });
-        let mut socket = Socket::new(
-            stream.into_std()?,
-            early,
-            MAX_MESSAGE_BYTES,
-            app.node.clock(),
-            observer(None),
-        )?;
+        let mut socket =
+            Socket::new(upgraded.await?, MAX_MESSAGE_BYTES, app.node.clock(), observer(None))?;
         let codec = query.codec;
         let logging_in = log_in(&app, address, query);
         match tokio::time::timeout(LOGIN_TIMEOUT, logging_in).await.unwrap_or(Err(Refusal::Busy)) {

@@ -19,6 +19,7 @@ mod quest_places;
 mod routes;
 mod table;
 mod timed_stream;
+mod tls;
 mod tokens;
 pub(crate) mod upgrade;
 mod world;

@@ -1,4 +1,4 @@
-//! Every route. Nothing reaches the router in any other way.
+//! Every route but those of the Life stream.
 
 use super::app::{App, Shared};
 use super::failure::Failure;

@@ -4,7 +4,7 @@ use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -12,6 +12,8 @@ use tokio::time::timeout;
 pub(super) const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 /// For making an answer, and for a client that takes none of it.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(300);
+/// Room for a whole request, since closing with input unread would reset the connection.
+const PEEK_BYTES: usize = 4 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -71,6 +73,15 @@ pub(super) struct TimedStream {
 impl TimedStream {
     pub(super) fn new(socket: TcpStream, unread: Vec<u8>, stages: Stages) -> Self {
         Self { socket, unread, stages }
+    }
+
+    /// The next byte, unless the peer has closed.
+    pub(super) async fn peek(&mut self) -> io::Result<Option<u8>> {
+        if self.unread.is_empty() {
+            self.unread.reserve(PEEK_BYTES);
+            self.socket.read_buf(&mut self.unread).await?;
+        }
+        Ok(self.unread.first().copied())
     }
 
     pub(super) fn into_parts(self) -> (TcpStream, Vec<u8>) {

@@ -1,8 +1,10 @@
 //! Answers a WebSocket handshake, and takes the bare socket back from the HTTP server.
 
 use super::failure::Failure;
-use super::timed_stream::TimedStream;
+use super::tls::HttpStream;
 use super::tokens::bearer_token;
+use crate::encryption::Encryption;
+use crate::socket::Upgraded;
 use anyhow::anyhow;
 use axum::body::Body;
 use axum::extract::Request;
@@ -10,14 +12,11 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
 use hyper_util::rt::TokioIo;
 use std::time::Duration;
-use tokio::net::TcpStream;
+use tokio_util::either::Either;
 
 const UPGRADE_TIMEOUT: Duration = Duration::from_secs(10);
 const SUBPROTOCOL: &str = "truetick";
 const TOKEN_PREFIX: &str = "token.";
-
-/// A socket, and what HTTP had already read from it past the handshake.
-pub(crate) type Upgraded = (TcpStream, Vec<u8>);
 
 fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
     let lists = headers
@@ -50,8 +49,16 @@ pub(crate) fn accept(
     Ok((response, async {
         let upgraded = tokio::time::timeout(UPGRADE_TIMEOUT, upgrading).await??;
         let parts =
-            upgraded.downcast::<TokioIo<TimedStream>>().map_err(|_| anyhow!("not a TCP socket"))?;
-        let (stream, unread) = parts.io.into_inner().into_parts();
-        Ok((stream, [&parts.read_buf[..], &unread].concat()))
+            upgraded.downcast::<TokioIo<HttpStream>>().map_err(|_| anyhow!("not a TCP socket"))?;
+        let (timed, encryption) = match parts.io.into_inner() {
+            Either::Left(timed) => (timed, None),
+            Either::Right(secure) => {
+                let (timed, connection) = secure.into_inner();
+                (timed, Some(Encryption::new(connection)))
+            }
+        };
+        let (stream, unread) = timed.into_parts();
+        let early = [&parts.read_buf[..], &unread].concat();
+        Ok(Upgraded { stream: stream.into_std()?, encryption, early })
     }))
 }

@@ -52,9 +52,12 @@ pub(super) struct ClientConfig {
     sync_modes: [SyncMode; 2],
     content_hash: Hash,
     start_zone: String,
-    /// Absent when the Life stream is off.
+    /// The Life stream's own port, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     life_port: Option<u16>,
+    /// Where the Life stream is on this port, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    life_path: Option<&'static str>,
     logins: Logins,
 }
 
@@ -79,6 +82,7 @@ pub(super) async fn client_config(State(app): Shared) -> Json<ClientConfig> {
         content_hash: Hash(content.hash),
         start_zone: content.start_zone.to_string(),
         life_port: app.life_port,
+        life_path: app.life_path,
         logins: Logins {
             guests: auth.has_guests,
             accounts: auth.has_accounts,

@@ -12,6 +12,6 @@ mod spectators;
 mod stream;
 mod streams;
 
-pub(crate) use routes::serve;
+pub(crate) use routes::{router, serve};
 pub(crate) use spectators::Spectators;
 pub(crate) use streams::Streams;

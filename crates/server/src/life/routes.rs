@@ -4,7 +4,6 @@ use super::spectator;
 use super::spectators::Spectators;
 use crate::auth::Address;
 use crate::http::{Failure, accept, is_token, upgrade};
-use crate::system::spawn_background;
 use axum::Router;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Extension, Path, Query, Request, State};
@@ -12,21 +11,27 @@ use axum::response::Response;
 use axum::routing::get;
 use serde::Deserialize;
 use std::sync::Arc;
+use tokio_rustls::TlsAcceptor;
 use truetick_protocol::close;
 
-pub(crate) fn serve(listener: std::net::TcpListener, spectators: Spectators) -> anyhow::Result<()> {
-    let connections = spectators.connections.clone();
-    let router = Router::new()
+/// The stream's own port.
+pub(crate) fn serve(
+    listener: std::net::TcpListener,
+    tls: Option<TlsAcceptor>,
+    spectators: &Arc<Spectators>,
+) -> std::io::Result<()> {
+    let _in_runtime = spectators.runtime.enter();
+    let listener = tokio::net::TcpListener::from_std(listener)?;
+    let router = router(spectators).fallback(async || Failure::not_found());
+    tokio::spawn(accept::serve(listener, tls, router, spectators.connections.clone()));
+    Ok(())
+}
+
+pub(crate) fn router(spectators: &Arc<Spectators>) -> Router {
+    Router::new()
         .route("/", get(connect))
         .route("/zones/{zone}", get(connect))
-        .fallback(async || Failure::not_found())
-        .with_state(Arc::new(spectators));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    spawn_background("spectators", move || {
-        runtime.block_on(accept::serve(listener, router, connections))
-    })?;
-    Ok(())
+        .with_state(spectators.clone())
 }
 
 #[derive(Deserialize)]
@@ -56,7 +61,7 @@ async fn connect(
             .ok_or((close::UNAVAILABLE, "too many spectators"))
     };
     let (response, upgraded) = upgrade::accept(request)?;
-    tokio::spawn(async move {
+    spectators.runtime.clone().spawn(async move {
         match upgraded.await {
             Ok(upgraded) => spectator::serve(&spectators, &zone, upgraded, seat).await,
             Err(error) => tracing::debug!("a spectator's upgrade failed: {error}"),

@@ -1,11 +1,12 @@
-//! One spectator's socket. It holds a share of one frame, and copies nothing.
+//! One spectator's socket. It holds a share of one frame, and copies only what it must encrypt.
 
 use super::ring::{Frame, TooOld};
 use super::spectators::Spectators;
 use super::stream::Start;
 use crate::auth::ConnectionPermit;
-use crate::http::upgrade::Upgraded;
+use crate::encryption::Encryption;
 use crate::metrics::Counted;
+use crate::socket::Upgraded;
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -23,6 +24,7 @@ const MAX_MESSAGE_BYTES: usize = 1_024;
 /// A spectator has one word to say, so this leaves plenty for pings.
 const MAX_BYTES_HEARD_PER_SECOND: usize = 8 << 10;
 const SEND_BUFFER_BYTES: usize = 256 << 10;
+const ENCRYPTED_AT_ONCE: usize = 64 << 10;
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 
 const GONE: Closing = (1000, "");
@@ -30,14 +32,28 @@ const FLOODING: Closing = (close::FLOODING, "a spectator only sends READY");
 
 /// What tungstenite takes for the socket.
 struct Transport {
-    stream: TcpStream,
-    /// What may still be read in this second.
-    allowance: usize,
+    tcp: Tcp,
+    encryption: Option<Encryption>,
     /// Pongs and close frames, which go out between two frames.
     control: Vec<u8>,
 }
 
+struct Tcp {
+    stream: TcpStream,
+    /// What may still be read in this second.
+    allowance: usize,
+}
+
 impl Read for Transport {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.encryption {
+            Some(encryption) => encryption.read(&mut self.tcp, buffer),
+            None => self.tcp.read(buffer),
+        }
+    }
+}
+
+impl Read for Tcp {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.try_read(buffer)?;
         self.allowance = self.allowance.checked_sub(count).ok_or(ErrorKind::QuotaExceeded)?;
@@ -59,6 +75,8 @@ struct Spectator {
     websocket: WebSocket<Transport>,
     /// The rest of the frame that is being written.
     unsent: Frame,
+    /// What came before that rest, as it goes on the wire.
+    outgoing: Frame,
     is_ready: bool,
     second_began: Instant,
 }
@@ -66,9 +84,10 @@ struct Spectator {
 pub(super) async fn serve(
     spectators: &Spectators,
     zone: &ZoneId,
-    (stream, early): Upgraded,
+    Upgraded { stream, encryption, early }: Upgraded,
     seat: Result<(OwnedSemaphorePermit, ConnectionPermit), Closing>,
 ) {
+    let Ok(stream) = TcpStream::from_std(stream) else { return };
     // Neither is needed for correctness, and a broken socket shows at its first use.
     let _ = stream.set_nodelay(true);
     let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
@@ -77,12 +96,13 @@ pub(super) async fn serve(
         .write_buffer_size(0)
         .max_message_size(Some(MAX_MESSAGE_BYTES))
         .max_frame_size(Some(MAX_MESSAGE_BYTES));
-    let transport =
-        Transport { stream, allowance: MAX_BYTES_HEARD_PER_SECOND, control: Vec::new() };
+    let tcp = Tcp { stream, allowance: MAX_BYTES_HEARD_PER_SECOND };
+    let transport = Transport { tcp, encryption, control: Vec::new() };
     let websocket = WebSocket::from_partially_read(transport, early, Role::Server, Some(config));
     let mut spectator = Spectator {
         websocket,
         unsent: Frame::new(),
+        outgoing: Frame::new(),
         is_ready: false,
         second_began: Instant::now(),
     };
@@ -121,19 +141,21 @@ impl Spectator {
                     (close::TOO_SLOW, "more than a minute behind")
                 }
             })?;
-            let Transport { stream, control, .. } = self.websocket.get_mut();
-            if self.unsent.is_empty() {
+            let control = &mut self.websocket.get_mut().control;
+            if self.unsent.is_empty() && self.outgoing.is_empty() {
                 if !control.is_empty() {
                     self.unsent = std::mem::take(control).into();
                 } else if let Some(delta) = delta.filter(|_| self.is_ready) {
                     (self.unsent, next_delta) = (delta, next_delta + 1);
                 }
             }
+            self.fill_outgoing();
+            let stream = &self.websocket.get_ref().tcp.stream;
             tokio::select! {
-                _ = stream.writable(), if !self.unsent.is_empty() => match stream.try_write(&self.unsent) {
+                _ = stream.writable(), if !self.outgoing.is_empty() => match stream.try_write(&self.outgoing) {
                     Ok(count) => {
                         spectators.connections.metrics.life_bytes.inc_by(count as u64);
-                        self.unsent = self.unsent.slice(count..);
+                        self.outgoing = self.outgoing.slice(count..);
                     }
                     Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                     Err(_) => return Err(GONE),
@@ -145,9 +167,34 @@ impl Spectator {
         }
     }
 
+    fn fill_outgoing(&mut self) {
+        if !self.outgoing.is_empty() {
+            return;
+        }
+        self.outgoing = match &mut self.websocket.get_mut().encryption {
+            None => std::mem::take(&mut self.unsent),
+            Some(encryption) => {
+                let count = self.unsent.len().min(ENCRYPTED_AT_ONCE);
+                let mut piece = self.unsent.split_to(count).to_vec();
+                encryption.encrypt(&mut piece);
+                piece.into()
+            }
+        };
+    }
+
+    async fn send_the_rest(&mut self) -> io::Result<()> {
+        loop {
+            self.fill_outgoing();
+            if self.outgoing.is_empty() {
+                return Ok(());
+            }
+            self.websocket.get_mut().tcp.stream.write_all_buf(&mut self.outgoing).await?;
+        }
+    }
+
     fn listen(&mut self) -> Result<(), Closing> {
         if self.second_began.elapsed() >= Duration::from_secs(1) {
-            (self.second_began, self.websocket.get_mut().allowance) =
+            (self.second_began, self.websocket.get_mut().tcp.allowance) =
                 (Instant::now(), MAX_BYTES_HEARD_PER_SECOND);
         }
         loop {
@@ -171,9 +218,12 @@ impl Spectator {
     async fn close(mut self, (code, reason): Closing) -> io::Result<()> {
         // An error here says that the peer has closed already, or is gone.
         let _ = self.websocket.close(Some(CloseFrame { code: code.into(), reason: reason.into() }));
-        let Transport { stream, control, .. } = self.websocket.get_mut();
-        stream.write_all(&self.unsent).await?;
-        stream.write_all(control).await?;
+        self.send_the_rest().await?;
+        self.unsent = std::mem::take(&mut self.websocket.get_mut().control).into();
+        self.send_the_rest().await?;
+        self.websocket.get_mut().encryption.iter_mut().for_each(Encryption::end);
+        self.send_the_rest().await?;
+        let stream = &mut self.websocket.get_mut().tcp.stream;
         stream.shutdown().await?;
         tokio::io::copy(stream, &mut tokio::io::sink()).await.map(drop)
     }

@@ -5,8 +5,10 @@ use super::stream::{Start, Watcher};
 use super::streams::Streams;
 use crate::auth::Connections;
 use crate::host::NodeHandle;
+use crate::system::spawn_background;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::runtime::{Builder, Handle};
 use tokio::sync::{Semaphore, watch};
 use truetick_sim::ZoneId;
 
@@ -21,21 +23,35 @@ pub(crate) struct Spectators {
     pub(super) token: Option<String>,
     pub(super) seats: Arc<Semaphore>,
     pub(super) is_stopping: watch::Receiver<bool>,
+    /// Of the thread that serves them, whichever port they came by.
+    pub(super) runtime: Handle,
     streams: Arc<Streams>,
     followers: Followers,
 }
 
 impl Spectators {
-    pub(crate) fn new(
+    pub(crate) fn start(
         node: NodeHandle,
         streams: Arc<Streams>,
         connections: Arc<Connections>,
         token: Option<String>,
         is_stopping: watch::Receiver<bool>,
-    ) -> Self {
+    ) -> std::io::Result<Arc<Self>> {
+        let own = Builder::new_current_thread().enable_all().build()?;
+        let runtime = own.handle().clone();
+        spawn_background("spectators", move || own.block_on(std::future::pending::<()>()))?;
         let (seats, followers) =
             (Arc::new(Semaphore::new(MAX_SPECTATORS)), Followers::new(streams.interval_tenths));
-        Self { node, connections, token, seats, is_stopping, streams, followers }
+        Ok(Arc::new(Self {
+            node,
+            connections,
+            token,
+            seats,
+            is_stopping,
+            runtime,
+            streams,
+            followers,
+        }))
     }
 
     /// Wakes a zone that sleeps.

@@ -8,6 +8,9 @@ pub trait NodeStore {
     /// Stores this node's row, and returns every node's, by id.
     fn heartbeat(&mut self, own: &NodeRow) -> Result<Vec<NodeRow>>;
 
+    /// By id.
+    fn nodes(&mut self) -> Result<Vec<NodeRow>>;
+
     /// Returns what it now reads, which is more if another server is ahead.
     fn raise_world_clock(&mut self, time: Tenths) -> Result<Tenths>;
 

@@ -156,7 +156,7 @@ fn heartbeats_list_every_node(site: &Site) {
     let mut db = site.open();
     let node = |id| NodeRow { id, name: format!("nöde '{id}'"), ..NodeRow::default() };
     let loads = vec![(0, 5), (1 << 40, u32::MAX)];
-    let busy = NodeRow { has_bus: true, is_leaving: true, players: 7, loads, ..node(1) };
+    let busy = NodeRow { has_bus: true, is_leaving: true, players: 7, loads, rules: 9, ..node(1) };
     for row in [node(1), node(2), busy.clone()] {
         db.heartbeat(&row).unwrap();
     }

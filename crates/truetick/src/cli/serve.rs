@@ -6,7 +6,7 @@ use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 use clap::{Parser, value_parser};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use truetick_server::{LifeSettings, Settings, WebhookSettings};
+use truetick_server::{LifeSettings, Settings, TlsFiles, WebhookSettings};
 use truetick_sim::TENTHS_IN_SECOND;
 use truetick_store::Retention;
 
@@ -23,10 +23,16 @@ pub(super) struct Args {
     /// Where players connect
     #[arg(long, env = "TRUETICK_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:3000")]
     listen: String,
-    /// Where spectators get the Life stream, or `off` [default: 127.0.0.1:5050]
+    /// Speak TLS with this certificate and its chain, in PEM. A renewed one is taken up by itself
+    #[arg(long, env = "TRUETICK_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, in PEM
+    #[arg(long, env = "TRUETICK_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// Where spectators get the Life stream besides /life, or `off` for neither [default: 127.0.0.1:5050]
     #[arg(long, env = "TRUETICK_LIFE_LISTEN", value_name = "ADDRESS")]
     life_listen: Option<String>,
-    /// The Life stream's port as browsers reach it, if a proxy has it on another
+    /// The Life stream's port as browsers reach it, if a proxy has it on another. /life is then off
     #[arg(long, env = "TRUETICK_LIFE_PUBLIC_PORT", value_name = "PORT")]
     life_public_port: Option<u16>,
     /// Spectators must give this token
@@ -96,6 +102,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         world: args.world,
         watch: args.watch,
         listen: args.listen,
+        tls: args
+            .tls_cert
+            .zip(args.tls_key)
+            .map(|(certificate, key)| TlsFiles { certificate, key }),
         life: (args.life_listen.as_deref() != Some("off")).then(|| LifeSettings {
             is_required: args.life_listen.is_some(),
             listen: args.life_listen.unwrap_or(DEFAULT_LIFE_ADDRESS.into()),

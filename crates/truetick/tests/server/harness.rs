@@ -15,6 +15,7 @@ use truetick_client::{Client, Options};
 
 pub(crate) use rustix::process::Signal;
 
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_truetick");
 /// Only a test that fails waits this long, so it can suit the slowest machine.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 /// A world in which nothing happens by itself.
@@ -46,7 +47,12 @@ pub(crate) fn act(client: &mut Client, action: Action) -> Confirmation {
 
 /// The binary, without any settings from the environment that the tests run in.
 pub(crate) fn truetick() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_truetick"));
+    launch(&[BINARY.into()])
+}
+
+fn launch(launcher: &[String]) -> Command {
+    let mut command = Command::new(&launcher[0]);
+    command.args(&launcher[1..]);
     let names = std::env::vars_os().map(|(name, _)| name);
     for name in names.filter(|name| name.to_string_lossy().starts_with("TRUETICK_")) {
         command.env_remove(name);
@@ -95,6 +101,8 @@ impl Response {
 /// A world, its data folder, and at most one process that serves them.
 pub(crate) struct Server {
     folder: TempDir,
+    /// The words of a command line that come before truetick's own.
+    pub launcher: Vec<String>,
     flags: Vec<String>,
     env: Vec<(String, String)>,
     child: Option<Child>,
@@ -106,7 +114,15 @@ impl Server {
     /// The starter world, not yet started.
     pub(crate) fn starter() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { folder, flags: Vec::new(), env: Vec::new(), child: None, address: String::new() }
+        let launcher = vec![BINARY.into()];
+        Self {
+            folder,
+            launcher,
+            flags: Vec::new(),
+            env: Vec::new(),
+            child: None,
+            address: String::new(),
+        }
     }
 
     /// The world of this `world.toml`, not yet started.
@@ -145,7 +161,7 @@ impl Server {
 
     /// Any command, with this server's data folder as its default.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = truetick();
+        let mut command = launch(&self.launcher);
         command.current_dir(self.folder.path()).env("TRUETICK_DATA", self.path("data"));
         command.args(arguments);
         command
@@ -181,12 +197,15 @@ impl Server {
         // Reads to the end, so that the server never writes to a closed pipe.
         std::thread::spawn(move || {
             for line in stdout.lines().map_while(Result::ok) {
-                let url = line.split_whitespace().find_map(|word| word.strip_prefix("http://"));
-                let _ = url.map(|address| found.send(address.to_owned()));
+                let url = line.split_whitespace().find(|word| word.starts_with("http"));
+                let _ = url.map(|url| found.send(url.to_owned()));
             }
         });
-        self.address = address.recv_timeout(PATIENCE).expect("the server did not start");
-        eventually("a healthy server", || (self.get("/health").status == 200).then_some(()));
+        let url: String = address.recv_timeout(PATIENCE).expect("the server did not start");
+        self.address = url.split_once("://").unwrap().1.into();
+        if !url.starts_with("https") {
+            eventually("a healthy server", || (self.get("/health").status == 200).then_some(()));
+        }
     }
 
     pub(crate) fn pid(&self) -> Pid {

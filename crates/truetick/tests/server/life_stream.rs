@@ -279,6 +279,21 @@ fn a_spectator_that_stays_silent_for_a_minute_is_closed() {
 }
 
 #[test]
+fn the_stream_is_on_the_main_port_too_behind_the_same_token() {
+    let server = serve(BAKERY, &["--life-token", "sesame"]);
+    assert_eq!(server.get("/client-config.json").json()["lifePath"], "/life");
+    let open = |path: &str| {
+        Spectator(tungstenite::client(server.url() + path, server.connect_tcp()).unwrap().0)
+    };
+    for path in ["/life?token=sesame", "/life/?token=sesame", "/life/zones/town?token=sesame"] {
+        assert_eq!(open(path).read::<FullState>(FULL_STATE).npcs.len(), 1);
+    }
+    assert_eq!(open("/life").close_code(), close::BAD_TOKEN);
+    assert_eq!(server.get("/life/zones/nowhere").status, 404);
+    assert_eq!(Server::world(BAKERY).start().get("/life").status, 404, "the stream is off");
+}
+
+#[test]
 fn a_port_that_was_asked_for_and_is_taken_stops_the_server() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let server =

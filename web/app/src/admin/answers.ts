@@ -91,7 +91,7 @@ export interface Guild {
 
 export interface Cluster {
   contentHash: string;
-  nodes: { name: string; isThis: boolean; state: string; players: number }[];
+  nodes: { name: string; isThis: boolean; state: string; players: number; rulesVersion: number }[];
   zones: { zoneId: string; node: string | null; tickId: number | null; players: number }[];
 }
 

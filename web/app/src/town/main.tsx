@@ -29,14 +29,14 @@ function explainFailure(cause: unknown): void {
   } else {
     explain(
       "The town cannot be reached",
-      "The server may be down. Or the Life stream's own port is open only on the server's machine.",
+      "The server may be down. Or a proxy in front of it does not let the Life stream through.",
     );
   }
 }
 
 async function watch(): Promise<void> {
-  const { lifePort, worldName } = await fetchConfig(location.origin);
-  if (lifePort === undefined) {
+  const { lifePath, lifePort, worldName } = await fetchConfig(location.origin);
+  if (lifePath === undefined && lifePort === undefined) {
     explain(
       "No town to watch",
       "This page follows the townsfolk through the Life stream, which is off on this server (--life-listen).",
@@ -44,7 +44,8 @@ async function watch(): Promise<void> {
     return;
   }
   const token = new URLSearchParams(location.search).get("token") ?? undefined;
-  const stream = Object.assign(new URL(location.origin), { port: String(lifePort) });
+  const stream = new URL(lifePath ?? "/", location.origin);
+  if (lifePath === undefined) stream.port = String(lifePort);
   const town = await watchTown(stream, { token });
   town.on("status", (status, cause) => status === "closed" && explainFailure(cause));
   document.title = `The town of ${worldName}`;

@@ -40,6 +40,8 @@ struct ClusterNode {
     state: NodeState,
     /// In its zones.
     players: u32,
+    /// They differ while the cluster is being upgraded.
+    rules_version: u32,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -90,7 +92,8 @@ pub(super) async fn cluster(app: Arc<App>, _: NoQuery) -> Result<Cluster, Failur
             _ => NodeState::Up,
         };
         let players = if matches!(state, NodeState::Down) { 0 } else { row.players };
-        ClusterNode { name: row.name.clone(), is_this: row.id == app.node_id, state, players }
+        let (name, is_this) = (row.name.clone(), row.id == app.node_id);
+        ClusterNode { name, is_this, state, players, rules_version: row.rules }
     };
     let mut nodes: Vec<_> = survey.nodes.iter().map(describe).collect();
     nodes.sort_by(|a, b| a.name.cmp(&b.name));

@@ -42,7 +42,8 @@ impl From<NotReloaded> for Failure {
             NotReloaded::NotPatched(
                 NotPatched::OtherWorld(_) | NotPatched::ShiftsMap(_) | NotPatched::StillHeld(_),
             ) => (StatusCode::CONFLICT, "in_use"),
-            NotReloaded::Busy | NotReloaded::NotPatched(NotPatched::Busy) => {
+            NotReloaded::Busy
+            | NotReloaded::NotPatched(NotPatched::Busy | NotPatched::Upgrading(_)) => {
                 (StatusCode::SERVICE_UNAVAILABLE, "busy")
             }
             NotReloaded::NotPatched(_) | NotReloaded::Stopped => {

@@ -128,5 +128,6 @@ CREATE TABLE nodes (
     is_leaving INTEGER NOT NULL,
     players INTEGER NOT NULL,
     loads BLOB NOT NULL,
+    rules INTEGER NOT NULL,
     seen_at_ms INTEGER NOT NULL
 ) STRICT;

@@ -4,27 +4,17 @@
 
 use super::*;
 use crate::harness::PATIENCE;
-use rustls::pki_types::{CertificateDer, pem::PemObject};
-use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use crate::tls::{Tls, secure};
 use socket2::{Domain, Socket, Type};
-use std::net::{SocketAddr, TcpStream};
-use std::sync::Arc;
+use std::net::SocketAddr;
 use truetick_services::Nginx;
 use tungstenite::ClientRequestBuilder;
 
-type Tls = StreamOwned<ClientConnection, TcpStream>;
-
-const GAME: u8 = 1;
-const LIFE: u8 = 2;
-
 /// Only addresses and paths are changed.
 fn in_front_of(server: &Server) -> Nginx {
-    let life = format!("127.0.0.1:{}", server.get("/client-config.json").json()["lifePort"]);
     let changes = [
         ("127.0.0.1:3000;", format!("{};", server.address)),
-        ("127.0.0.1:5050;", format!("{life};")),
-        ("listen 443", format!("listen 127.0.0.{GAME}:PORT")),
-        ("listen 5443", format!("listen 127.0.0.{LIFE}:PORT")),
+        ("listen 443", "listen 127.0.0.1:PORT".into()),
         ("/etc/letsencrypt/live/game.example.com", "FOLDER".into()),
         ("/var/log/nginx", "FOLDER".into()),
     ];
@@ -35,18 +25,13 @@ fn in_front_of(server: &Server) -> Nginx {
     }))
 }
 
-/// Between two addresses of 127.0.0.0/24.
-fn tls(nginx: &Nginx, from: u8, to: u8) -> Tls {
+/// From an address of 127.0.0.0/24.
+fn tls(nginx: &Nginx, from: u8) -> Tls {
     let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
     socket.bind(&SocketAddr::from(([127, 0, 0, from], 0)).into()).unwrap();
-    socket.connect(&SocketAddr::from(([127, 0, 0, to], nginx.port())).into()).unwrap();
+    socket.connect(&SocketAddr::from(([127, 0, 0, 1], nginx.port())).into()).unwrap();
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    let mut roots = RootCertStore::empty();
-    roots.add(CertificateDer::from_pem_file(nginx.file("fullchain.pem")).unwrap()).unwrap();
-    #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
-    let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
-    let connection = ClientConnection::new(Arc::new(config), "localhost".try_into().unwrap());
-    StreamOwned::new(connection.unwrap(), socket.into())
+    secure(socket.into(), &nginx.file("fullchain.pem"))
 }
 
 fn wss(stream: Tls, path: &str, (name, value): (&str, &str)) -> WebSocket<Tls> {
@@ -62,7 +47,7 @@ fn players_register_and_play_over_tls_each_under_their_own_address() {
     let server = server.start();
     let nginx = in_front_of(&server);
 
-    let (mut https, mut answer) = (tls(&nginx, 5, GAME), String::new());
+    let (mut https, mut answer) = (tls(&nginx, 5), String::new());
     let body = json!({ "username": "ada", "password": PASSWORD }).to_string();
     let head = format!("Host: localhost\r\nContent-Length: {}", body.len());
     write!(https, "POST /api/accounts/register HTTP/1.0\r\n{head}\r\n\r\n{body}").unwrap();
@@ -71,15 +56,15 @@ fn players_register_and_play_over_tls_each_under_their_own_address() {
     let token = session["token"].as_str().unwrap();
 
     let own_page = ("Origin", "https://localhost");
-    let mut ada = wss(tls(&nginx, 5, GAME), &format!("/ws?token={token}"), own_page);
+    let mut ada = wss(tls(&nginx, 5), &format!("/ws?token={token}"), own_page);
     assert_eq!(reception(&mut ada).unwrap(), "player-1");
     ada.send(Message::text(json!({ "type": "ping" }).to_string())).unwrap();
     eventually("a pong", || ada.read().unwrap().to_string().contains("\"pong\"").then_some(()));
 
     let claim = ("X-Forwarded-For", "192.0.2.1");
-    assert_closed(reception(&mut wss(tls(&nginx, 5, GAME), "/ws", claim)), 1013, "this address");
-    assert_eq!(reception(&mut wss(tls(&nginx, 6, GAME), "/ws", claim)).unwrap(), "player-2");
-    assert_eq!(wss(tls(&nginx, 7, LIFE), "/", claim).read().unwrap().into_data()[0], 1);
+    assert_closed(reception(&mut wss(tls(&nginx, 5), "/ws", claim)), 1013, "this address");
+    assert_eq!(reception(&mut wss(tls(&nginx, 6), "/ws", claim)).unwrap(), "player-2");
+    assert_eq!(wss(tls(&nginx, 7), "/life", claim).read().unwrap().into_data()[0], 1);
 
     drop(ada);
     let log = eventually("the log", || {
@@ -92,5 +77,7 @@ fn players_register_and_play_over_tls_each_under_their_own_address() {
 #[test]
 fn clients_are_told_the_life_port_that_the_proxy_has() {
     let server = field(&["--life-listen", "127.0.0.1:0", "--life-public-port", "5443"]).start();
-    assert_eq!(server.get("/client-config.json").json()["lifePort"], 5443);
+    let config = server.get("/client-config.json").json();
+    assert_eq!((&config["lifePort"], config.get("lifePath")), (&json!(5443), None));
+    assert_eq!(server.get("/life").status, 404);
 }

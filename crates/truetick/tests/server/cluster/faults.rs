@@ -7,11 +7,6 @@ use crate::storage::market::{handle, holdings};
 use truetick_client::Options;
 use truetick_client::protocol::{Action, Move, Position, SubAction, close};
 
-fn wait_for_health(cluster: &Cluster, node: usize, code: &str) {
-    let is_told = || cluster.nodes[node].get("/health").json()["error"]["code"] == code;
-    eventually(code, || is_told().then_some(()));
-}
-
 #[test]
 fn a_killed_nodes_zones_run_elsewhere_and_it_can_come_back() {
     let (mut cluster, bots) = Cluster::busy();
@@ -71,7 +66,7 @@ fn the_world_waits_out_a_restart_and_a_crash_of_postgresql() {
     cluster.postgres.restart();
     bots.wait_for_progress();
     cluster.postgres.crash();
-    (0..3).for_each(|node| wait_for_health(&cluster, node, "store_failing"));
+    (0..3).for_each(|node| cluster.wait_for_health(node, "store_failing"));
     cluster.postgres.restart();
     cluster.assert_nothing_lost(bots);
 }
@@ -95,12 +90,12 @@ fn a_node_cut_off_from_postgresql_loses_its_zones_and_sends_its_players_away() {
     let (cluster, bots) = Cluster::busy();
     let node = cluster.owner("east");
     cluster.proxies[node].to_store.cut();
-    wait_for_health(&cluster, node, "store_failing");
+    cluster.wait_for_health(node, "store_failing");
     cluster.wait_for_takeover(node);
     bots.wait_for_progress();
     assert_eq!(bots.records()[node].closes[0], close::UNAVAILABLE);
     cluster.proxies[node].to_store.mend();
-    eventually("health", || (cluster.nodes[node].get("/health").status == 200).then_some(()));
+    cluster.wait_until_healthy(node);
     cluster.assert_nothing_lost(bots);
 }
 
@@ -109,11 +104,11 @@ fn a_node_cut_off_from_nats_hands_its_zones_over() {
     let (cluster, bots) = Cluster::busy();
     let node = cluster.owner("east");
     cluster.proxies[node].to_bus.cut();
-    wait_for_health(&cluster, node, "cut_off");
+    cluster.wait_for_health(node, "cut_off");
     cluster.wait_for_takeover(node);
     bots.wait_for_progress();
     cluster.proxies[node].to_bus.mend();
-    eventually("health", || (cluster.nodes[node].get("/health").status == 200).then_some(()));
+    cluster.wait_until_healthy(node);
     cluster.assert_nothing_lost(bots);
     cluster.nodes[node].join(Options::new());
 }

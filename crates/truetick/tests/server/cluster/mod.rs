@@ -4,6 +4,8 @@ mod credentials;
 mod faults;
 mod migration;
 mod one_world;
+mod partitions;
+mod upgrades;
 
 use crate::harness::{Server, eventually};
 use crate::storage::stored::{assert_becomes_history, succeeds};
@@ -44,13 +46,25 @@ impl Cluster {
 
     /// Three nodes under bots, with the two zones on different ones.
     fn busy() -> (Self, TradingBots) {
-        let cluster = Self::start(BORDER, 3, &["--checkpoint-seconds", "2"]);
-        let bots = TradingBots::start(&cluster.nodes);
+        Self::start(BORDER, 3, &["--checkpoint-seconds", "2"]).under_bots()
+    }
+
+    fn under_bots(self) -> (Self, TradingBots) {
+        let bots = TradingBots::start(&self.nodes);
         eventually("the zones to be shared out", || {
-            (cluster.owner("east") != cluster.owner("west")).then_some(())
+            (self.owner("east") != self.owner("west")).then_some(())
         });
         bots.wait_for_progress();
-        (cluster, bots)
+        (self, bots)
+    }
+
+    fn wait_for_health(&self, node: usize, code: &str) {
+        let is_told = || self.nodes[node].get("/health").json()["error"]["code"] == code;
+        eventually(code, || is_told().then_some(()));
+    }
+
+    fn wait_until_healthy(&self, node: usize) {
+        eventually("health", || (self.nodes[node].get("/health").status == 200).then_some(()));
     }
 
     pub(crate) fn query(&self, sql: &str) -> String {
@@ -84,16 +98,24 @@ impl Cluster {
 
     #[track_caller]
     fn assert_nothing_lost_with(&self, bots: TradingBots, other_players: usize) {
+        self.assert_history_adds_up(bots, other_players);
+        self.run(&["replay"]);
+        for log in self.nodes.iter().map(Server::log) {
+            assert!(!log.contains("new hash chain"), "{log}");
+        }
+    }
+
+    #[track_caller]
+    fn assert_history_adds_up(&self, bots: TradingBots, other_players: usize) {
         let gems = 20 * (bots.records().len() + other_players);
         assert_becomes_history(&Location::Postgres(self.postgres.url()), &bots.finish());
-        self.run(&["replay"]);
         let audit: Value = serde_json::from_str(&self.run(&["audit", "--json"])).unwrap();
         assert_eq!(
             audit["totals"]["gem"],
             json!({ "created": gems, "destroyed": 0, "held": gems })
         );
         for log in self.nodes.iter().map(Server::log) {
-            for words in ["panicked", "new hash chain", Postgres::PASSWORD] {
+            for words in ["panicked", Postgres::PASSWORD] {
                 assert!(!log.contains(words), "{log}");
             }
         }

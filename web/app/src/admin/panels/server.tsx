@@ -50,12 +50,13 @@ export function Server(props: { isShown: boolean; cluster: Reading<Cluster> }): 
     <div class="panel" hidden={!props.isShown}>
       <div class="scrolling">
         <Reload contentHash={contentHash} />
-        <Table id="nodes" title="Nodes" heads={["Name", "State", "Players"]}>
+        <Table id="nodes" title="Nodes" heads={["Name", "State", "Players", "Rules"]}>
           {nodes.map((node) => (
             <tr key={node.name}>
               <td>{node.isThis ? `${node.name} (this one)` : node.name}</td>
               <td class={stateOf(node) === "up" ? "good" : "bad"}>{stateOf(node)}</td>
               <td>{node.players}</td>
+              <td>{node.rulesVersion}</td>
             </tr>
           ))}
         </Table>

@@ -1,0 +1,27 @@
+//! The TLS handshake of a new connection.
+
+use super::timed_stream::TimedStream;
+use tokio::io::AsyncWriteExt;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::server::TlsStream;
+use tokio_util::either::Either;
+
+const HANDSHAKE_RECORD: u8 = 22;
+const NOT_TLS: &str = "HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\
+    content-type: text/plain\r\n\r\nThis port speaks TLS: use https:// or wss://.\n";
+
+pub(super) type HttpStream = Either<TimedStream, TlsStream<TimedStream>>;
+
+/// Its time counts toward that for the first request's headers.
+pub(super) async fn shake_hands(
+    tls: Option<&TlsAcceptor>,
+    mut stream: TimedStream,
+) -> Option<HttpStream> {
+    let Some(tls) = tls else { return Some(Either::Left(stream)) };
+    if stream.peek().await.ok()?? != HANDSHAKE_RECORD {
+        stream.write_all(NOT_TLS.as_bytes()).await.ok()?;
+        return None;
+    }
+    let shaken = tls.accept(stream).await;
+    shaken.inspect_err(|it| tracing::debug!("a TLS handshake failed: {it}")).ok().map(Either::Right)
+}
