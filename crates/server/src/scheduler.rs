@@ -73,6 +73,8 @@ impl Scheduler {
             .stack_size(STACK_BYTES)
             .thread_name(|number| format!("shards-{number}"));
         let shard_pool = (threads > 1).then(|| builder.build()).transpose()?;
+        #[cfg(windows)]
+        crate::system::ask_for_fine_timers();
         let timers = Arc::<Timers>::default();
         let ringing = timers.clone();
         spawn("timers", move || ringing.run(clock))?;

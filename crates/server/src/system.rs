@@ -72,12 +72,32 @@ pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Once its console is closed, Windows gives a process five seconds.
 #[cfg(windows)]
 pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+    let (mut interrupt, mut break_key) = (ctrl_c()?, ctrl_break()?);
+    let (mut close, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);
     Ok(async move {
-        interrupt.recv().await;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = break_key.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
     })
+}
+
+/// Windows ends a wait only every 15.6 ms unless asked, which is nearly a whole tick at 60 Hz.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has no such call")]
+pub(crate) fn ask_for_fine_timers() {
+    #[link(name = "winmm")]
+    // SAFETY: it takes any number, and touches no memory of the caller's.
+    unsafe extern "system" {
+        safe fn timeBeginPeriod(period_ms: u32) -> u32;
+    }
+    timeBeginPeriod(1);
 }
 
 /// `None` if the process is told to stop before the work is done, which then still runs.

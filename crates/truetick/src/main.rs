@@ -8,7 +8,20 @@ use std::process::ExitCode;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// What the main thread has on Linux and macOS. Scripts run on it, and may need over 2 MiB.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
+    if !cfg!(windows) {
+        return run();
+    }
+    // Here the main thread has only 1 MiB.
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK_BYTES).spawn(run);
+    let ended = thread.expect("a new process can start a thread").join();
+    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn run() -> ExitCode {
     cli::run().unwrap_or_else(|error| {
         // Whoever read the output has seen enough, as with `| head`.
         if error

@@ -127,7 +127,12 @@ fn absolute(path: &Path) -> Result<String, Problem> {
         Place::file(&path.to_string_lossy()).problem(cause, "check the path")
     })?;
     let path = folder.join(path.file_name().unwrap_or_default());
-    Ok(path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/"))
+    Ok(with_slashes(&path.to_string_lossy()))
+}
+
+/// Windows makes a canonical path start with `\\?\`, after which `/` separates nothing.
+fn with_slashes(canonical: &str) -> String {
+    canonical.replace(r"\\?\UNC\", "//").trim_start_matches(r"\\?\").replace('\\', "/")
 }
 
 struct Zone {
@@ -180,4 +185,15 @@ fn world_toml(zones: &[Zone], zone_settings: &str, dialect: &Dialect) -> String 
         name = name_from_id(id),
         tables = zones.iter().map(table).collect::<String>(),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_keep_their_drive_or_share() {
+        assert_eq!(with_slashes(r"\\?\C:\maps\town.tmx"), "C:/maps/town.tmx");
+        assert_eq!(with_slashes(r"\\?\UNC\studio\maps\town.tmx"), "//studio/maps/town.tmx");
+    }
 }

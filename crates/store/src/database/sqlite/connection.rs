@@ -60,7 +60,7 @@ impl Sqlite {
         let lock = FolderLock::take(folder)?;
         let mut sqlite = Self::connect(folder)?;
         let stamp = Stamp::of(&sqlite.connection)?;
-        if last_stamp(folder).is_some_and(|last| stamp != last && !stamp.follows(last)) {
+        if lock.last_stamp().is_some_and(|last| stamp != last && !stamp.follows(last)) {
             tracing::warn!(
                 "{} is not the database that was last served there, or its log is gone. The world \
                  goes on from what it holds",

@@ -1,49 +1,49 @@
 //! What only the operating system knows of a file.
 
-pub(super) use system::{Identity, free_bytes, identity, reserve};
+use std::fs::{File, Metadata};
+use std::ops::Range;
+use std::path::Path;
 
 #[cfg(unix)]
-mod system {
-    use rustix::fs::{FallocateFlags, fallocate, fstatvfs};
-    use rustix::io::Errno;
-    use std::fs::{File, Metadata};
-    use std::ops::Range;
+pub(super) type Identity = (u64, u64);
+
+#[cfg(unix)]
+pub(super) fn identity(file: &Metadata) -> Identity {
     use std::os::unix::fs::MetadataExt;
-
-    pub(crate) type Identity = (u64, u64);
-
-    pub(crate) fn identity(file: &Metadata) -> Identity {
-        (file.dev(), file.ino())
-    }
-
-    /// False only if there is no room: not every file system can reserve any.
-    pub(crate) fn reserve(file: &File, Range { start, end }: Range<u64>) -> bool {
-        let reserved = fallocate(file, FallocateFlags::empty(), start, end - start);
-        !matches!(reserved, Err(Errno::NOSPC | Errno::DQUOT | Errno::FBIG))
-    }
-
-    pub(crate) fn free_bytes(file: &File) -> u64 {
-        fstatvfs(file).map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize))
-    }
+    (file.dev(), file.ino())
 }
 
-#[cfg(not(unix))]
-mod system {
-    use std::fs::{File, Metadata};
-    use std::ops::Range;
+/// A file that SQLite has open can be neither deleted nor replaced here.
+#[cfg(windows)]
+pub(super) type Identity = bool;
 
-    /// A file that is open can be neither deleted nor replaced here.
-    pub(crate) type Identity = bool;
+#[cfg(windows)]
+pub(super) fn identity(file: &Metadata) -> Identity {
+    file.is_file()
+}
 
-    pub(crate) fn identity(file: &Metadata) -> Identity {
-        file.is_file()
-    }
+/// False only if there is no room: not every file system can reserve any.
+#[cfg(target_os = "linux")]
+pub(super) fn reserve(file: &File, _folder: &Path, Range { start, end }: Range<u64>) -> bool {
+    use rustix::fs::{FallocateFlags, fallocate};
+    use rustix::io::Errno;
+    let reserved = fallocate(file, FallocateFlags::empty(), start, end - start);
+    !matches!(reserved, Err(Errno::NOSPC | Errno::DQUOT | Errno::FBIG))
+}
 
-    pub(crate) fn reserve(_: &File, _: Range<u64>) -> bool {
-        true
-    }
+/// This only looks for room. Setting the length could cut off what a fold has just written, and
+/// rustix's `fallocate` for macOS does that, after it has taken the whole length once more.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn reserve(_file: &File, folder: &Path, Range { start, end }: Range<u64>) -> bool {
+    free_bytes(folder) >= end - start
+}
 
-    pub(crate) fn free_bytes(_: &File) -> u64 {
-        u64::MAX
-    }
+#[cfg(unix)]
+pub(super) fn free_bytes(folder: &Path) -> u64 {
+    rustix::fs::statvfs(folder).map_or(u64::MAX, |disk| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(windows)]
+pub(super) fn free_bytes(folder: &Path) -> u64 {
+    fs4::available_space(folder).unwrap_or(u64::MAX)
 }

@@ -1,5 +1,6 @@
 //! The files of a data folder.
 
+use super::stamp::Stamp;
 use crate::error::{Error, Result};
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -54,13 +55,18 @@ pub(in crate::database) struct FolderLock {
 impl FolderLock {
     pub(in crate::database) fn take(folder: &Path) -> Result<Self> {
         let path = folder.join(LOCK_FILE);
-        let file = File::options().create(true).write(true).truncate(false).open(&path);
+        let file = File::options().create(true).read(true).write(true).truncate(false).open(&path);
         let file = file.map_err(at(&path))?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::InUse(folder.display().to_string()),
             TryLockError::Error(error) => at(&path)(error),
         })?;
         Ok(Self { file })
+    }
+
+    /// What the last server wrote. On Windows, only the handle that holds a lock may read the file.
+    pub(super) fn last_stamp(&self) -> Option<Stamp> {
+        Stamp::from_text(&io::read_to_string(&self.file).ok()?)
     }
 }
 

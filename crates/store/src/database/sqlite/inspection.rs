@@ -39,7 +39,8 @@ fn misplaced_database(folder: &Path) -> Option<PathBuf> {
     })
 }
 
-/// What the last server of this folder wrote into its lock file.
+/// What the last server of this folder wrote into its lock file. Windows hides that while one runs,
+/// but then also keeps its files from being deleted or replaced.
 pub(super) fn last_stamp(folder: &Path) -> Option<Stamp> {
     Stamp::from_text(&fs::read_to_string(folder.join(LOCK_FILE)).ok()?)
 }

@@ -112,7 +112,7 @@ impl ServedFiles {
     pub(super) fn prepare_commit(&self, connection: &Connection) -> Result<Stamp> {
         let needed = pages_of(connection)? * PAGE_BYTES;
         let [length, _] = self.lengths()?;
-        if length < needed && !reserve(&self.database.lock(), length..needed) {
+        if length < needed && !reserve(&self.database.lock(), &self.folder, length..needed) {
             let advice = "free some room, or restart with a lower --keep-megabytes";
             return Err(Error::Unavailable(format!("the disk is full: {advice}")));
         }
@@ -138,6 +138,6 @@ impl ServedFiles {
 
     /// How long the log can grow before the disk is full.
     pub(super) fn room_for_log(&self) -> Result<u64> {
-        Ok(self.lengths()?[1].saturating_add(free_bytes(&self.lock.file)))
+        Ok(self.lengths()?[1].saturating_add(free_bytes(&self.folder)))
     }
 }
