@@ -1,13 +1,15 @@
-"""A packaged crate must have every file that its build embeds. Nothing is compiled here."""
+"""What an installed crate needs from its package. Nothing is compiled here."""
 
 import os
 import re
-import subprocess
+import shutil
+import tempfile
 import tomllib
 import unittest
 from pathlib import Path
 
-from build import ROOT
+from build import ROOT, VERSION
+from package_crates import package
 
 # What the build scripts read.
 FOLDERS = {"content": ["starter", "farm", "arena"], "server": ["pages"]}
@@ -22,11 +24,26 @@ def embedded_in(crate: Path) -> set[str]:
 
 
 class Crates(unittest.TestCase):
+    unpacked: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.unpacked = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        package(cls.unpacked)
+        for crate in list(cls.unpacked.glob("*.crate")):
+            shutil.unpack_archive(crate, cls.unpacked, "gztar")
+
     def test_each_has_what_it_embeds(self) -> None:
         for manifest in ROOT.glob("crates/*/Cargo.toml"):
-            crate, package = manifest.parent, tomllib.loads(manifest.read_text())["package"]
-            if package.get("publish", True) and (embedded := embedded_in(crate)):
-                with self.subTest(crate.name):
-                    command = ["cargo", "package", "--list", "--allow-dirty", "--quiet"]
-                    listed = subprocess.check_output(command, cwd=crate, text=True).splitlines()
-                    self.assertEqual(embedded - set(listed), set())
+            crate = tomllib.loads(manifest.read_text())["package"]
+            if crate.get("publish", True):
+                folder = self.unpacked / f"{crate['name']}-{VERSION}"
+                missing = [it for it in embedded_in(manifest.parent) if not (folder / it).exists()]
+                self.assertEqual(missing, [], crate["name"])
+
+    def test_the_binary_has_the_release_profile(self) -> None:
+        packaged, own = (
+            tomllib.loads((folder / "Cargo.toml").read_text())["profile"]["release"]
+            for folder in (self.unpacked / f"truetick-{VERSION}", ROOT)
+        )
+        self.assertEqual(packaged, own)

@@ -85,7 +85,7 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
     };
     let mut router = http::router(app);
     if let Some((path, spectators)) = life_path.zip(spectators) {
-        router = router.nest(path, life::router(&spectators));
+        router = router.nest_service(path, life::router(&spectators));
     }
 
     let listener = tokio::net::TcpListener::from_std(listener)?;

@@ -22,8 +22,7 @@ pub(crate) fn serve(
 ) -> std::io::Result<()> {
     let _in_runtime = spectators.runtime.enter();
     let listener = tokio::net::TcpListener::from_std(listener)?;
-    let router = router(spectators).fallback(async || Failure::not_found());
-    tokio::spawn(accept::serve(listener, tls, router, spectators.connections.clone()));
+    tokio::spawn(accept::serve(listener, tls, router(spectators), spectators.connections.clone()));
     Ok(())
 }
 
@@ -31,6 +30,7 @@ pub(crate) fn router(spectators: &Arc<Spectators>) -> Router {
     Router::new()
         .route("/", get(connect))
         .route("/zones/{zone}", get(connect))
+        .fallback(async || Failure::not_found())
         .with_state(spectators.clone())
 }
 

@@ -103,7 +103,7 @@ fn busy() -> (Cluster, TradingBots) {
 #[test]
 #[ignore = "it needs root, and a network of its own: tools/cluster/partitions runs it"]
 fn nothing_is_lost_across_real_partitions() {
-    let (cluster, bots) = busy();
+    let (mut cluster, bots) = busy();
     let partitions: [(&str, Partition); 6] = [
         ("store_failing", |node| Cable::Store.cut(node)),
         // Its commits arrive, and it never learns that.
@@ -130,5 +130,7 @@ fn nothing_is_lost_across_real_partitions() {
     (0..NODES).for_each(|node| cluster.wait_for_health(node, "store_failing"));
     (0..NODES).for_each(|node| Cable::Store.mend(node));
     (0..NODES).for_each(|node| cluster.wait_until_healthy(node));
+    // The audit and the replay run beside the database.
+    cluster.nodes[0].launcher = vec![BINARY.into()];
     cluster.assert_nothing_lost(bots);
 }
