@@ -37,5 +37,7 @@ pub use connection::Database;
 pub use copy::Copied;
 pub use location::{Access, Location};
 pub use messages::{Inbox, MAX_CHARACTER_INBOX, MAX_ZONE_INBOX};
+#[cfg(feature = "fuzzing")]
+pub use postgres::read_credentials;
 pub use sqlite::{DATABASE_FILE, NewFolder};
 pub use webhooks::{MAX_WEBHOOKS_WAITING, Webhook};
