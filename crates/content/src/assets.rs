@@ -9,7 +9,6 @@ pub(crate) const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp"];
 const MAX_TOTAL_BYTES: usize = 256 << 20;
 /// Looking for the slip in a path costs as much as its folder has files.
 const MAX_EXPLAINED: usize = 100;
-const UTF16_MARKS: [[u8; 2]; 2] = [[0xFF, 0xFE], [0xFE, 0xFF]];
 
 pub(crate) struct Assets<'a> {
     folder: &'a Folder<'a>,
@@ -55,11 +54,11 @@ impl<'a> Assets<'a> {
         Some([size.width as f64, size.height as f64])
     }
 
-    /// Browsers read JSON as UTF-8, whatever it was saved in.
+    /// Browsers read JSON as UTF-8, whatever it was saved in. And its bytes are in the content's
+    /// hash, which must not depend on a checkout's line ends.
     fn add_json(&mut self, path: &str, place: &Place) {
         self.add(path, &["json"], place);
         if let Some(bytes) = self.files.get_mut(path)
-            && UTF16_MARKS.iter().any(|mark| bytes.starts_with(mark))
             && let Ok(source) = Source::decode(path.into(), bytes)
         {
             *bytes = source.text.into_bytes();

@@ -67,14 +67,11 @@ fn files_saved_on_windows_read_like_clean_ones() {
     let encodings: [fn(String) -> Vec<u8>; 2] =
         [String::into_bytes, |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()];
     for encode in encodings {
-        let resave = |path: &str, bytes: &[u8]| match str::from_utf8(bytes) {
-            // Art is served byte for byte, so its bytes belong in the hash.
-            Ok(text) if !path.starts_with("art/") => {
-                encode(format!("\u{FEFF}{}", text.replace('\n', "\r\n")))
-            }
-            _ => bytes.to_vec(),
+        let resave = |bytes: &[u8]| match str::from_utf8(bytes) {
+            Ok(text) => encode(format!("\u{FEFF}{}", text.replace('\n', "\r\n"))),
+            Err(_) => bytes.to_vec(),
         };
-        let files: Vec<_> = starter_files().map(|(at, bytes)| (at, resave(at, bytes))).collect();
+        let files: Vec<_> = starter_files().map(|(at, bytes)| (at, resave(bytes))).collect();
         let files: Vec<_> = files.iter().map(|(path, bytes)| (*path, &bytes[..])).collect();
         assert_eq!(load_files(&files).unwrap().content.hash, clean.hash);
     }
