@@ -50,6 +50,14 @@ class Launcher(unittest.TestCase):
                 launcher.communicate()
                 self.assertEqual(launcher.returncode, 7)
 
+    def test_the_server_stops_when_the_shell_of_npx_dies(self) -> None:
+        self.install_here(f"trap 'echo stopped; exit' TERM; {UNTIL_A_SIGNAL}")
+        line = "npm_lifecycle_event=npx node package/truetick.js; true"
+        shell = subprocess.Popen(["sh", "-c", line], cwd=self.folder, stdout=subprocess.PIPE)
+        self.assertEqual(shell.stdout and shell.stdout.readline(), b"ready\n")
+        shell.terminate()
+        self.assertEqual(shell.communicate()[0], b"stopped\n")
+
     def test_a_death_by_a_signal_shows_as_one(self) -> None:
         self.install_here("kill -TERM $$")
         launcher = self.start()

@@ -17,6 +17,7 @@ function fail(cause) {
   process.exit(1);
 }
 
+const parent = process.ppid;
 const isWindows = process.platform === "win32";
 const platform = `${SYSTEMS[process.platform] ?? process.platform}-${process.arch}`;
 const binary = join(BINARIES, platform, isWindows ? "truetick.exe" : "truetick");
@@ -42,3 +43,8 @@ child.on("exit", (code, signal) => {
   process.removeAllListeners(signal);
   process.kill(process.pid, signal);
 });
+
+// npx passes a signal only to the shell between it and this process, and some shells just die of it.
+if (process.env.npm_lifecycle_event === "npx" && !isWindows) {
+  setInterval(() => process.ppid === parent || child.kill("SIGTERM"), 250).unref();
+}
