@@ -6,7 +6,7 @@ use anyhow::{Context, bail, ensure};
 use parking_lot::RwLock;
 use rustls::ServerConfig;
 use rustls::crypto::CryptoProvider;
-use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
@@ -15,8 +15,11 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use tokio_rustls::TlsAcceptor;
 use x509_cert::der::Decode;
+use x509_cert::time::Validity;
+use x509_cert::{Certificate, Version};
 
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
+const DAMAGED: &str = "is damaged: it is cut short, or has lost its line ends";
 
 #[derive(Debug)]
 struct Current(RwLock<Arc<CertifiedKey>>);
@@ -30,8 +33,8 @@ impl ResolvesServerCert for Current {
 pub(crate) fn acceptor(files: &TlsFiles) -> anyhow::Result<TlsAcceptor> {
     #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
-    let first = load(files, &ring)?;
-    warn_if_expired(&first);
+    let (first, validity) = load(files, &ring)?;
+    warn_if_expired(validity);
     let current = Arc::new(Current(RwLock::new(Arc::new(first))));
     let config = ServerConfig::builder_with_provider(ring.clone())
         .with_safe_default_protocol_versions()?
@@ -50,8 +53,8 @@ fn follow(files: &TlsFiles, provider: &CryptoProvider, current: &Current) {
         let loaded = load(files, provider).map_err(|error| format!("{error:#}"));
         let complaint = loaded.as_ref().err().cloned();
         match loaded {
-            Ok(renewed) if renewed.cert != current.0.read().cert => {
-                warn_if_expired(&renewed);
+            Ok((renewed, validity)) if renewed.cert != current.0.read().cert => {
+                warn_if_expired(validity);
                 *current.0.write() = Arc::new(renewed);
                 tracing::info!("took up the new certificate in {}", files.certificate.display());
             }
@@ -64,44 +67,54 @@ fn follow(files: &TlsFiles, provider: &CryptoProvider, current: &Current) {
     }
 }
 
-fn load(files: &TlsFiles, provider: &CryptoProvider) -> anyhow::Result<CertifiedKey> {
-    let (certificate, key) = (files.certificate.display(), files.key.display());
-    let chain: Vec<_> = CertificateDer::pem_slice_iter(&read(&files.certificate, "--tls-cert")?)
-        .collect::<Result<_, _>>()
-        .with_context(|| format!("--tls-cert {certificate} is damaged"))?;
-    ensure!(
-        !chain.is_empty(),
-        "--tls-cert {certificate} has no certificate in PEM, which begins -----BEGIN CERTIFICATE-----"
-    );
-    let private =
-        PrivateKeyDer::from_pem_slice(&read(&files.key, "--tls-key")?).with_context(|| {
-            format!("--tls-key {key} must have a private key in PEM, without a passphrase")
-        })?;
+/// The PEM reader's own errors are left out, since they may quote the key.
+fn load(files: &TlsFiles, provider: &CryptoProvider) -> anyhow::Result<(CertifiedKey, Validity)> {
+    let certificate = format!("--tls-cert {}", files.certificate.display());
+    let key = format!("--tls-key {}", files.key.display());
+    let chain = read_pem(&files.certificate, &certificate)?;
+    let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(chain.as_bytes()).collect();
+    let Ok(chain) = chain else { bail!("{certificate} {DAMAGED}") };
+    let own = chain.first().with_context(|| {
+        format!("{certificate} has no -----BEGIN CERTIFICATE-----. Is it the key?")
+    })?;
+    let validity = match Certificate::from_der(own).map(|it| it.tbs_certificate) {
+        Ok(own) if own.version == Version::V3 => own.validity,
+        Ok(_) => bail!("{certificate} is older than X.509 version 3: give it a subjectAltName"),
+        Err(_) => bail!("{certificate} {DAMAGED}"),
+    };
+
+    let private = match PrivateKeyDer::from_pem_slice(read_pem(&files.key, &key)?.as_bytes()) {
+        Ok(private) => private,
+        Err(pem::Error::NoItemsFound) => {
+            bail!("{key} must have a private key, without a passphrase")
+        }
+        Err(_) => bail!("{key} {DAMAGED}, or it has a passphrase"),
+    };
     let signer = provider.key_provider.load_private_key(private).with_context(|| {
-        format!("--tls-key {key} must be RSA of 2,048 to 4,096 bits, P-256, P-384 or Ed25519")
+        format!("{key} must be RSA of 2,048 to 4,096 bits, P-256, P-384 or Ed25519")
     })?;
     let pair = CertifiedKey::new(chain, signer);
     match pair.keys_match() {
-        Ok(()) => Ok(pair),
+        Ok(()) => Ok((pair, validity)),
         Err(rustls::Error::InconsistentKeys(_)) => {
-            bail!("--tls-key {key} is not the key of the first certificate in {certificate}")
+            bail!("{key} is not the key of the first certificate in {certificate}")
         }
-        Err(error) => bail!("--tls-cert {certificate} cannot be used: {error}"),
+        Err(error) => bail!("{certificate} cannot be used: {error}"),
     }
 }
 
-/// Editors on Windows put a byte order mark before the first line.
-fn read(path: &Path, flag: &str) -> anyhow::Result<Vec<u8>> {
-    let bytes =
-        std::fs::read(path).with_context(|| format!("cannot read {flag} {}", path.display()))?;
-    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).to_vec())
+/// Pasting indents lines, and joining files leaves no line end, or a byte order mark, between two.
+fn read_pem(path: &Path, name: &str) -> anyhow::Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    ensure!(!bytes.contains(&0), "{name} must be PEM in UTF-8, and not DER, PFX or UTF-16");
+    let text = String::from_utf8_lossy(&bytes).replace('\u{feff}', "");
+    let text = text.replace("-----BEGIN", "\n-----BEGIN");
+    Ok(text.lines().flat_map(|line| [line.trim(), "\n"]).collect())
 }
 
 /// It is served all the same, so that the world is up when the renewal comes.
-fn warn_if_expired(pair: &CertifiedKey) {
-    let Ok(own) = x509_cert::Certificate::from_der(&pair.cert[0]) else { return };
-    let end = own.tbs_certificate.validity.not_after;
-    if end.to_system_time() < SystemTime::now() {
-        tracing::warn!("the certificate expired at {end}, so clients will refuse it");
+fn warn_if_expired(Validity { not_after, .. }: Validity) {
+    if not_after.to_system_time() < SystemTime::now() {
+        tracing::warn!("the certificate expired at {not_after}, so clients will refuse it");
     }
 }

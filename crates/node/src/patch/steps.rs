@@ -20,7 +20,7 @@ pub enum NotPatched {
     /// It has none of the stored zones, of which this is the first.
     #[error(
         "the world folder has no zone `{0}`, but the stored world is in it\n  \
-         help: keep the zone's id. Its map may change freely"
+         help: keep the zone's id. Its map may change freely. For another game, give --data a new folder"
     )]
     OtherWorld(ZoneId),
     #[error("{0}")]

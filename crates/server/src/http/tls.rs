@@ -7,8 +7,10 @@ use tokio_rustls::server::TlsStream;
 use tokio_util::either::Either;
 
 const HANDSHAKE_RECORD: u8 = 22;
-const NOT_TLS: &str = "HTTP/1.1 400 Bad Request\r\nconnection: close\r\n\
-    content-type: text/plain\r\n\r\nThis port speaks TLS: use https:// or wss://.\n";
+const NOT_TLS: &str = concat!(
+    "HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-type: application/json\r\n\r\n",
+    r#"{"error":{"code":"bad_request","message":"this port speaks TLS: use https:// or wss://"}}"#
+);
 
 pub(super) type HttpStream = Either<TimedStream, TlsStream<TimedStream>>;
 

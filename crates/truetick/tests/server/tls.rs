@@ -128,8 +128,11 @@ fn bad_files_are_named_and_leave_no_store() {
     for (spoil, complaint) in [
         ("rm own.crt", "cannot read --tls-cert own.crt"),
         ("rm own.key", "cannot read --tls-key own.key"),
-        ("cp good.key own.crt", "--tls-cert own.crt has no certificate in PEM"),
-        ("openssl x509 -in good.crt -outform DER -out own.crt", "has no certificate in PEM"),
+        ("cp good.key own.crt", "--tls-cert own.crt has no -----BEGIN CERTIFICATE-----"),
+        ("openssl x509 -in good.crt -outform DER -out own.crt", "not DER, PFX or UTF-16"),
+        ("iconv -t UTF-16 good.key >own.key", "not DER, PFX or UTF-16"),
+        ("tr '\\n' ' ' <good.key >own.key", "--tls-key own.key is damaged"),
+        ("cat good.key good.crt | tr '\\n' ' ' >own.crt", "--tls-cert own.crt is damaged"),
         ("head -n 4 good.crt >own.crt", "--tls-cert own.crt is damaged"),
         ("cp good.crt own.key", "--tls-key own.key must have a private key"),
         ("openssl pkey -in good.key -aes128 -passout pass:four -out own.key", "passphrase"),
@@ -137,19 +140,33 @@ fn bad_files_are_named_and_leave_no_store() {
         ("cat other.crt good.crt >own.crt", "is not the key of the first certificate"),
     ] {
         shell(&server, &format!("cp good.crt own.crt; cp good.key own.key; {spoil}"));
-        assert_says(&refuses_to_serve(&server), complaint);
+        let said = refuses_to_serve(&server);
+        assert_says(&said, complaint);
+        assert!(said.len() < 200, "it may be quoting the key: {said}");
     }
     assert!(!server.path("data").exists());
 }
 
 #[test]
-fn one_file_may_hold_both_as_an_editor_on_windows_saves_it() {
+fn one_file_may_hold_both_as_they_were_pasted_on_windows_and_joined() {
     let server = Server::world(FIELD).flags(&["--tls-cert", "both", "--tls-key", "both"]);
     certify(&server, "own", EC);
     let both = ["own.crt", "own.key"].map(|it| fs::read_to_string(server.path(it)).unwrap());
-    let saved = format!("\u{feff}{}", both.concat().replace('\n', "\r\n"));
-    fs::write(server.path("both"), saved).unwrap();
+    let saved = both.map(|it| format!("\u{feff}{}", it.trim().replace('\n', "\r\n  ")));
+    fs::write(server.path("both"), saved.concat()).unwrap();
     join(&server.start(), "own.crt", Options::new()).unwrap();
+}
+
+#[test]
+fn admin_takes_a_certificate_of_ones_own_and_says_when_tls_is_needed() {
+    let server = with_tls(Server::world(FIELD)).flags(&["--admin-token", "sesame"]).start();
+    let admin = |scheme: &str| {
+        let url = format!("{scheme}://{}", server.address);
+        let mut command = server.command(&["admin", "players", "--url", &url]);
+        run(command.envs([("TRUETICK_ADMIN_TOKEN", "sesame"), ("SSL_CERT_FILE", "own.crt")]))
+    };
+    assert!(admin("https").succeeded);
+    assert_says(&admin("http").stderr, "use https://");
 }
 
 #[test]

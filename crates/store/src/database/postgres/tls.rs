@@ -7,7 +7,7 @@ use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_na
 use rustls::crypto::{
     CryptoProvider, WebPkiSupportedAlgorithms, verify_tls13_signature_with_raw_key,
 };
-use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
@@ -52,7 +52,10 @@ fn certificates_in(setting: &str, file: &Path) -> Result<Certificates> {
     let read = CertificateDer::pem_file_iter(file);
     match read.and_then(Iterator::collect::<std::result::Result<Certificates, _>>) {
         Ok(all) if all.is_empty() => Err(unusable(setting, file, "it holds no PEM certificate")),
-        all => all.map_err(|error| unusable(setting, file, error)),
+        Ok(all) => Ok(all),
+        Err(pem::Error::Io(error)) => Err(unusable(setting, file, error)),
+        // The reader's own words may quote a key that is in the same file.
+        Err(_) => Err(unusable(setting, file, "its PEM is damaged")),
     }
 }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use ureq::Body;
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 /// A reload checks every character.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -74,7 +74,12 @@ fn call(args: &Args, command: &Command) -> anyhow::Result<Value> {
     }
     #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build();
+    let own = rustls_native_certs::load_native_certs().certs;
+    let own: Vec<_> = own.iter().map(|it| Certificate::from_der(it).to_owned()).collect();
+    // A bare container has none.
+    let roots = if own.is_empty() { RootCerts::WebPki } else { own.into() };
+    let tls =
+        TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(ring).build();
     let config = ureq::Agent::config_builder().tls_config(tls).timeout_global(Some(PATIENCE));
     // The token goes to the server that was named, and to no proxy from the environment.
     let agent = config.http_status_as_error(false).max_redirects(0).proxy(None).build().new_agent();
