@@ -93,11 +93,11 @@ pub(crate) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 #[expect(unsafe_code, reason = "the standard library has no such call")]
 pub(crate) fn ask_for_fine_timers() {
     #[link(name = "winmm")]
-    // SAFETY: it takes any number, and touches no memory of the caller's.
     unsafe extern "system" {
-        safe fn timeBeginPeriod(period_ms: u32) -> u32;
+        fn timeBeginPeriod(period_ms: u32) -> u32;
     }
-    timeBeginPeriod(1);
+    // SAFETY: it takes any number, and touches no memory of the caller's.
+    unsafe { timeBeginPeriod(1) };
 }
 
 /// `None` if the process is told to stop before the work is done, which then still runs.
