@@ -205,6 +205,16 @@ test.describe("in two zones", () => {
     await page.keyboard.down("Enter");
     await page.keyboard.down("Enter");
     await page.keyboard.up("Enter");
+    // The next dialog is opened before the browser has told of this one's closing.
+    await button(page, "Cancel").evaluate(async (cancel: HTMLElement) => {
+      const hasClosed = new Promise((it) =>
+        cancel.closest("dialog")?.addEventListener("close", it),
+      );
+      cancel.click();
+      await Promise.resolve();
+      (document.activeElement as HTMLElement).click();
+      await hasClosed;
+    });
     await press(page, "Cancel");
     await press(page, "Past actions");
     await expect(page.getByText("Nothing is logged yet.")).toBeInViewport();

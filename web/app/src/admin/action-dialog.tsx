@@ -34,6 +34,12 @@ export function ActionDialog({ action, tell, onClose }: Props): JSX.Element {
   const [problem, setProblem] = useState("");
   const [isBusy, setBusy] = useState(false);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  // The `close` event comes later, and by then the next action may have been opened.
+  const close = () => {
+    if (!dialog.current) return;
+    dialog.current.close();
+    onClose();
+  };
 
   const submit = async (form: FormData) => {
     const body = action.bodyOf(form);
@@ -43,7 +49,7 @@ export function ActionDialog({ action, tell, onClose }: Props): JSX.Element {
     setBusy(true);
     try {
       await order(action.route, body, key);
-      dialog.current?.close();
+      close();
       tell({ tone: "good", text: <>{action.title}: done</> });
     } catch (cause) {
       const isUnsure = cause instanceof NoAnswer;
@@ -55,7 +61,13 @@ export function ActionDialog({ action, tell, onClose }: Props): JSX.Element {
   };
 
   return (
-    <dialog ref={dialog} class="card" aria-labelledby="action-title" onClose={onClose}>
+    <dialog
+      ref={dialog}
+      class="card"
+      aria-labelledby="action-title"
+      onCancel={close}
+      onClose={close}
+    >
       <form class="fields" onSubmit={submitting(submit)}>
         <h2 id="action-title">{action.title}</h2>
         {action.fields}
@@ -63,7 +75,7 @@ export function ActionDialog({ action, tell, onClose }: Props): JSX.Element {
           <Button class="primary" isOff={isBusy}>
             {action.verb}
           </Button>
-          <Button onClick={() => dialog.current?.close()}>{isBusy ? "Close" : "Cancel"}</Button>
+          <Button onClick={close}>{isBusy ? "Close" : "Cancel"}</Button>
         </div>
         {isBusy && <p class="faint">Sent. Waiting for the answer…</p>}
         <p class="bad" role="alert">
