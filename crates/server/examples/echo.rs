@@ -13,6 +13,9 @@ mod clock;
 #[expect(dead_code, reason = "the example speaks no TLS")]
 mod encryption;
 
+#[path = "../src/transport.rs"]
+mod transport;
+
 use socket::{Socket, Upgraded};
 use std::net::{TcpListener, TcpStream};
 use std::time::Duration;

@@ -35,6 +35,7 @@ mod serve;
 mod settings;
 mod socket;
 mod system;
+mod transport;
 mod webhooks;
 
 pub use serve::serve;

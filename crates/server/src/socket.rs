@@ -5,10 +5,11 @@
 
 use crate::clock::Clock;
 use crate::encryption::Encryption;
+use crate::transport::Transport;
 use prometheus_client::metrics::counter::Counter;
 use rustix::net::{RecvFlags, SendFlags, recv, send};
 use std::cell::RefCell;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::net::{Shutdown, TcpStream};
 use truetick_protocol::close;
 use truetick_zone::{Batch, Ended, Frame, Kind, Link};
@@ -50,20 +51,12 @@ pub(crate) struct Upgraded {
 }
 
 pub(crate) struct Socket {
-    websocket: WebSocket<Transport>,
+    websocket: WebSocket<Transport<Tcp>>,
     /// Framed, encrypted if need be, and not yet taken by the kernel.
     backlog: Vec<u8>,
     is_broken: bool,
     has_spoken: bool,
     clock: Clock,
-}
-
-/// What tungstenite takes for the socket.
-struct Transport {
-    tcp: Tcp,
-    encryption: Option<Encryption>,
-    /// Pongs and close frames, which go out with the next write.
-    control: Vec<u8>,
     observer: Box<dyn SocketObserver>,
 }
 
@@ -72,15 +65,6 @@ struct Tcp {
     /// What may still be read in this tick.
     allowance: usize,
     received_bytes: Counter,
-}
-
-impl Read for Transport {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match &mut self.encryption {
-            Some(encryption) => encryption.read(&mut self.tcp, buffer),
-            None => self.tcp.read(buffer),
-        }
-    }
 }
 
 impl Read for Tcp {
@@ -95,16 +79,6 @@ impl Read for Tcp {
         self.allowance =
             if count < buffer.len() { 0 } else { self.allowance.saturating_sub(count) };
         Ok(count)
-    }
-}
-
-impl Write for Transport {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.control.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 
@@ -129,14 +103,21 @@ impl Socket {
             .max_frame_size(Some(message_bytes));
         let received_bytes = observer.received_bytes();
         let tcp = Tcp { stream, allowance: READ_BYTES_PER_TICK, received_bytes };
-        let transport = Transport { tcp, encryption, control: Vec::new(), observer };
+        let transport = Transport { tcp, encryption, control: Vec::new() };
         let websocket =
             WebSocket::from_partially_read(transport, early, Role::Server, Some(config));
-        Ok(Self { websocket, backlog: Vec::new(), is_broken: false, has_spoken: false, clock })
+        Ok(Self {
+            websocket,
+            backlog: Vec::new(),
+            is_broken: false,
+            has_spoken: false,
+            clock,
+            observer,
+        })
     }
 
     pub(crate) fn set_observer(&mut self, observer: Box<dyn SocketObserver>) {
-        self.websocket.get_mut().observer = observer;
+        self.observer = observer;
     }
 
     /// Returns how many of the bytes are done with.
@@ -206,7 +187,7 @@ impl Link for Socket {
     fn send(&mut self, batch: Batch<'_>) {
         if !self.has_spoken && batch.messages().any(|(kind, _)| kind != Kind::Ping) {
             self.has_spoken = true;
-            self.websocket.get_ref().observer.spoke();
+            self.observer.spoke();
         }
         self.write_with(|framed| {
             for (kind, bytes) in batch.messages() {
@@ -227,7 +208,7 @@ impl Link for Socket {
     }
 
     fn close(&mut self, code: u16, reason: &str) {
-        self.websocket.get_ref().observer.closed(code, reason, self.has_spoken);
+        self.observer.closed(code, reason, self.has_spoken);
         let reason = &reason[..reason.floor_char_boundary(MAX_REASON_BYTES)];
         // An error here says that the peer has closed already, or is gone.
         let _ = self.websocket.close(Some(CloseFrame { code: code.into(), reason: reason.into() }));

@@ -7,7 +7,8 @@ use crate::auth::ConnectionPermit;
 use crate::encryption::Encryption;
 use crate::metrics::Counted;
 use crate::socket::Upgraded;
-use std::io::{self, ErrorKind, Read, Write};
+use crate::transport::Transport;
+use std::io::{self, ErrorKind, Read};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::io::AsyncWriteExt;
@@ -30,27 +31,10 @@ const CLOSING_TIME: Duration = Duration::from_secs(10);
 const GONE: Closing = (1000, "");
 const FLOODING: Closing = (close::FLOODING, "a spectator only sends READY");
 
-/// What tungstenite takes for the socket.
-struct Transport {
-    tcp: Tcp,
-    encryption: Option<Encryption>,
-    /// Pongs and close frames, which go out between two frames.
-    control: Vec<u8>,
-}
-
 struct Tcp {
     stream: TcpStream,
     /// What may still be read in this second.
     allowance: usize,
-}
-
-impl Read for Transport {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match &mut self.encryption {
-            Some(encryption) => encryption.read(&mut self.tcp, buffer),
-            None => self.tcp.read(buffer),
-        }
-    }
 }
 
 impl Read for Tcp {
@@ -61,18 +45,8 @@ impl Read for Tcp {
     }
 }
 
-impl Write for Transport {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Write::write(&mut self.control, bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 struct Spectator {
-    websocket: WebSocket<Transport>,
+    websocket: WebSocket<Transport<Tcp>>,
     /// The rest of the frame that is being written.
     unsent: Frame,
     /// What came before that rest, as it goes on the wire.
