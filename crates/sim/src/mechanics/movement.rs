@@ -3,7 +3,7 @@
 use super::interruption::interrupt;
 use crate::content::Shove;
 use crate::entity::{Body, Fighter, Gait, Order};
-use crate::geometry::{Distance, Pos};
+use crate::geometry::{Distance, Pos, degrees_apart};
 use crate::ids::EntityId;
 use crate::outcome::{Event, Interruption};
 use crate::refusal::Refusal;
@@ -157,7 +157,7 @@ pub(crate) fn face(world: &mut World, id: EntityId, toward: Pos) {
 fn face_unless_ahead(world: &mut World, id: EntityId, target: Pos) {
     let Body { position, direction: old, .. } = body(world, id);
     let Some(new) = position.direction_to(target) else { return };
-    let angle = old.abs_diff(new).min(360 - old.abs_diff(new));
+    let angle = degrees_apart(old, new);
     let length = Distance(SWAY.0 * DEGREES_IN_RADIAN / u32::from(angle.max(1)));
     if angle > MAX_SWAY_DEGREES || !position.is_within(length, target) {
         world.entities.face(id, new);

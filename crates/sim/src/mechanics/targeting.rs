@@ -5,7 +5,7 @@ use super::hitboxes::{Hitbox, Hitboxes};
 use super::reach;
 use crate::content::{MAX_REACH, Skill, Targeting};
 use crate::entity::Focus;
-use crate::geometry::{Distance, Pos};
+use crate::geometry::{Distance, Pos, degrees_apart};
 use crate::ids::EntityId;
 use crate::input::Aim;
 use crate::refusal::Refusal;
@@ -134,8 +134,8 @@ fn is_in_cone(tip: Pos, toward: Pos, degrees: u16, hitbox: &Hitbox) -> bool {
     };
     let tangent = Pos { x: outside.isqrt() as i32, y: hitbox.radius.0 as i32 };
     let angle = |from: Pos, to| from.direction_to(to).unwrap_or(0);
-    let aside = angle(tip, toward).abs_diff(angle(tip, hitbox.centre));
-    2 * aside.min(360 - aside) <= degrees + 2 * angle(Pos::default(), tangent)
+    let aside = degrees_apart(angle(tip, toward), angle(tip, hitbox.centre));
+    2 * aside <= degrees + 2 * angle(Pos::default(), tangent)
 }
 
 pub(super) fn enemies_in_circle(
