@@ -1,6 +1,6 @@
 //! One zone's state, and the ways in which mechanics read it, change it and report.
 
-use crate::content::{Content, Walls, ZoneMap};
+use crate::content::{Content, CreatureTemplate, Walls, ZoneMap};
 use crate::entities::Entities;
 use crate::entity::{
     Body, Council, Creature, Detail, Entity, Fighter, Ground, Instance, Notes, Person, Player,
@@ -312,6 +312,10 @@ impl World {
 
     pub(crate) fn creature(&self, id: EntityId) -> Result<&Creature, Refusal> {
         self.detail(id).and_then(Detail::creature).ok_or(Refusal::InvalidTarget)
+    }
+
+    pub(crate) fn creature_template(&self, id: EntityId) -> Option<&CreatureTemplate> {
+        self.content.creatures.get(&self.creature(id).ok()?.template)
     }
 
     pub(crate) fn person(&self, id: EntityId) -> Option<&Person> {

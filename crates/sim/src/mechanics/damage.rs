@@ -93,9 +93,7 @@ pub(crate) fn hurt(world: &mut World, source: EntityId, target: EntityId, hit: H
     }
     world.emit(Event::Damage { source, target, amount, critical, kind: kind.to_owned() });
     let lost = amount.min(health);
-    let template =
-        world.creature(target).ok().and_then(|it| world.content.creatures.get(&it.template));
-    let is_dummy = template.is_some_and(|template| template.role == Role::Dummy);
+    let is_dummy = world.creature_template(target).is_some_and(|it| it.role == Role::Dummy);
     if !is_dummy && source.is_player() {
         credit(world, target, source, lost);
     }

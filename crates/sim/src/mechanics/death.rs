@@ -66,13 +66,10 @@ pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
 }
 
 fn name(world: &World, id: EntityId) -> &str {
-    let creature = || Some(&world.content.creatures.get(&world.creature(id).ok()?.template)?.name);
-    world
-        .player(id)
-        .ok()
-        .map(|player| &player.name)
-        .or_else(creature)
-        .map_or("someone", |name| name)
+    match world.player(id) {
+        Ok(player) => &player.name,
+        Err(_) => world.creature_template(id).map_or("someone", |it| &it.name),
+    }
 }
 
 pub(crate) fn wake(world: &mut World, id: EntityId) {

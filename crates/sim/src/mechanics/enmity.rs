@@ -16,8 +16,8 @@ pub(crate) fn ensure_enemy(
     target: EntityId,
 ) -> Result<(), Refusal> {
     let teams = teams(world, attacker, target)?;
-    let role = || Some(world.content.creatures.get(&world.creature(target).ok()?.template)?.role);
-    let role = role().filter(|it| *it != Role::Townsfolk);
+    let role =
+        world.creature_template(target).map(|it| it.role).filter(|it| *it != Role::Townsfolk);
     if attacker == target || !target.is_player() && role.is_none() {
         return Err(Refusal::InvalidTarget);
     }

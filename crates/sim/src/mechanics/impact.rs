@@ -61,10 +61,8 @@ impl Impact<'_> {
     }
 
     fn knock_back(self, world: &mut World, Hitbox { id, centre, .. }: Hitbox, shove: Shove) {
-        let template =
-            world.creature(id).ok().and_then(|it| world.content.creatures.get(&it.template));
         let (Ok(_), Ok(at)) = (world.living(id), world.position(id)) else { return };
-        if template.is_some_and(|it| it.is_immovable) {
+        if world.creature_template(id).is_some_and(|it| it.is_immovable) {
             return;
         }
         let toward = if centre == self.origin {

@@ -13,8 +13,8 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
     if !world.has_come(id, think_at) {
         return;
     }
-    let template = || world.content.creatures.get(&world.creature(id).ok()?.template);
-    match world.scripts.is_heard(Hook::Think).then(|| template()?.think_time).flatten() {
+    let think_time = || world.creature_template(id)?.think_time;
+    match world.scripts.is_heard(Hook::Think).then(think_time).flatten() {
         None => match monsters::think(world, id) {
             Some(period) => think_in(world, id, period),
             None => sleep(world, id),

@@ -127,9 +127,8 @@ pub(super) fn register(engine: &mut Engine) {
     property("is_fighting", |world, _, it| {
         it.detail.fighter().is_some_and(|it| it.is_fighting(world.time())).into()
     });
-    property("level", |world, _, it| {
-        let of_creature =
-            || Some(world.content.creatures.get(&it.detail.creature()?.template)?.level);
+    property("level", |world, id, it| {
+        let of_creature = || Some(world.creature_template(id)?.level);
         i64::from(it.detail.player().map(|it| it.level).or_else(of_creature).unwrap_or(0)).into()
     });
     property("experience", |_, _, it| {
