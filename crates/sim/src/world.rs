@@ -4,7 +4,7 @@ use crate::content::{Content, CreatureTemplate, Walls, ZoneMap};
 use crate::entities::Entities;
 use crate::entity::{
     Body, Council, Creature, Detail, Entity, Fighter, Ground, Instance, Notes, Person, Player,
-    Trail, ZoneClock,
+    Stack, Trail, ZoneClock,
 };
 use crate::geometry::{Distance, Pos};
 use crate::hook_table::{Entry, Scripts};
@@ -465,6 +465,12 @@ impl World {
             let (from, to) = (from.map(lasting), to.map(lasting));
             self.outcome.ledger.transfers.push(Transfer { good, quantity, from, to, cause });
         }
+    }
+
+    /// Of a whole stack that `holder` had. The caller removes it.
+    pub(crate) fn record_destroyed(&mut self, holder: EntityId, stack: &Stack, cause: Cause) {
+        let route = (Place::stack(holder, stack.id), None);
+        self.record(Good::Item(stack.item.clone()), stack.quantity.into(), route, cause);
     }
 
     pub(crate) fn announce(&mut self, draft: NewsDraft) {

@@ -6,12 +6,13 @@ use super::formulas;
 use super::storage::{Room, Storage, max_stack};
 use crate::content::{Content, MAX_NUMBER};
 use crate::entity::{Goods, ItemData, Stack};
-use crate::ids::{EntityId, Holder, ItemId};
+use crate::ids::{EntityId, Holder, ItemId, StackId};
 use crate::input::ItemRef;
 use crate::ledger::{Cause, Good, Place};
 use crate::outcome::Event;
 use crate::refusal::Refusal;
 use crate::world::World;
+use std::collections::BTreeMap;
 
 pub(crate) fn quantity(asked: i64) -> Result<u32, Refusal> {
     let sane = |quantity: &u32| (1..=MAX_NUMBER).contains(quantity);
@@ -130,13 +131,17 @@ fn parts_of<'a>(stacks: impl Iterator<Item = &'a Stack>, mut left: u32) -> Vec<(
     parts.collect()
 }
 
+fn debit<Slot: Ord>(stacks: &mut BTreeMap<Slot, Stack>, id: StackId, quantity: u32) {
+    stacks.retain(|_, it| {
+        it.quantity = it.quantity.strict_sub(if it.id == id { quantity } else { 0 });
+        it.quantity > 0
+    });
+}
+
 /// The caller writes the ledger.
 pub(crate) fn remove(world: &mut World, holder: &Holder, stack: &Stack, quantity: u32) {
     if let Some((stacks, _)) = Storage::edit(world, holder) {
-        stacks.retain(|_, it| {
-            it.quantity = it.quantity.strict_sub(if it.id == stack.id { quantity } else { 0 });
-            it.quantity > 0
-        });
+        debit(stacks, stack.id, quantity);
     }
 }
 
@@ -182,17 +187,10 @@ pub(crate) fn destroy_worn(
     quantity: u32,
     cause: Cause,
 ) {
-    world.record(
-        Good::Item(stack.item.clone()),
-        quantity.into(),
-        (Place::stack(id, stack.id), None),
-        cause,
-    );
+    let route = (Place::stack(id, stack.id), None);
+    world.record(Good::Item(stack.item.clone()), quantity.into(), route, cause);
     if let Some(player) = world.player_mut(id) {
-        player.equipment.retain(|_, it| {
-            it.quantity = it.quantity.strict_sub(if it.id == stack.id { quantity } else { 0 });
-            it.quantity > 0
-        });
+        debit(&mut player.equipment, stack.id, quantity);
     }
 }
 

@@ -4,7 +4,7 @@ use crate::content::InstanceOwner;
 use crate::entity::{Character, Detail, Instance, Player, ZoneClock};
 use crate::geometry::Pos;
 use crate::ids::{EntityId, ZoneId};
-use crate::ledger::{Cause, Good, Place};
+use crate::ledger::{Cause, Place};
 use crate::time::{Period, Time};
 use crate::world::{PendingDeparture, World};
 use crate::zone_kind::ZoneKind;
@@ -105,13 +105,7 @@ pub(crate) fn write_off(world: &mut World) {
             world.record(good, quantity, (Place::loose(id), None), Cause::Retired);
         }
         for stack in entity.detail.stacks() {
-            let route = (Place::stack(id, stack.id), None);
-            world.record(
-                Good::Item(stack.item.clone()),
-                stack.quantity.into(),
-                route,
-                Cause::Retired,
-            );
+            world.record_destroyed(id, stack, Cause::Retired);
         }
     }
     world.put(Instance::id(), Detail::Instance(Instance::Closed));

@@ -191,13 +191,8 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
     if world.has_come(id, Some(pile.expires_at)) {
         world.entities.remove(id);
         world.record(Good::Gold, pile.gold, (Place::loose(id), None), Cause::Expired);
-        for Stack { id: stack, item, quantity, .. } in pile.stacks {
-            world.record(
-                Good::Item(item),
-                quantity.into(),
-                (Place::stack(id, stack), None),
-                Cause::Expired,
-            );
+        for stack in &pile.stacks {
+            world.record_destroyed(id, stack, Cause::Expired);
         }
     }
 }

@@ -5,7 +5,7 @@ use super::levels;
 use crate::content::Content;
 use crate::entity::{Goods, Stack};
 use crate::ids::{EntityId, EquipSlot, ItemId};
-use crate::ledger::{Cause, Good, Place};
+use crate::ledger::Cause;
 use crate::world::World;
 
 pub(super) fn may_wear(content: &Content, item: &ItemId, slot: &EquipSlot, level: u32) -> bool {
@@ -61,10 +61,9 @@ fn fit_goods(world: &mut World, id: EntityId) {
     }
 
     let mut displaced = player.displaced.clone();
-    for Stack { id: stack, item, quantity, data } in excess {
-        let route = (Place::stack(id, stack), None);
-        world.record(Good::Item(item.clone()), quantity.into(), route, Cause::ContentRemoved);
-        displaced.push(Goods { item, quantity, data });
+    for stack in excess {
+        world.record_destroyed(id, &stack, Cause::ContentRemoved);
+        displaced.push(Goods { item: stack.item, quantity: stack.quantity, data: stack.data });
     }
     if let Some(player) = world.player_mut(id) {
         (player.bag, player.equipment, player.displaced) = (bag, equipment, displaced);

@@ -93,10 +93,6 @@ pub(crate) fn apply(world: &mut World, id: EntityId) {
     }
 }
 
-fn record_end(world: &mut World, item: &ItemId, quantity: u32, place: Option<Place>) {
-    world.record(Good::Item(item.clone()), quantity.into(), (place, None), Cause::ContentRemoved);
-}
-
 fn record_start(world: &mut World, item: &ItemId, quantity: u32, place: Option<Place>) {
     world.record(Good::Item(item.clone()), quantity.into(), (None, place), Cause::ContentRemoved);
 }
@@ -112,8 +108,7 @@ fn convert(
 ) -> bool {
     let content = world.content.clone();
     let Some(successor) = successor(&content, &stack.item) else { return true };
-    let place = Place::stack(holder, stack.id);
-    record_end(world, &stack.item, stack.quantity, place);
+    world.record_destroyed(holder, stack, Cause::ContentRemoved);
     let staying = if let Successor::Item(new) = successor { room(new) } else { 0 };
     let staying = staying.min(stack.quantity);
     let rest = renamed(&content, &stack.item, stack.quantity - staying);
@@ -124,7 +119,7 @@ fn convert(
     }));
     if let Successor::Item(new) = successor {
         (stack.item, stack.quantity) = (new.clone(), staying);
-        record_start(world, new, staying, place);
+        record_start(world, new, staying, Place::stack(holder, stack.id));
     }
     staying > 0
 }
@@ -205,7 +200,7 @@ fn replace_in_pile(world: &mut World, id: EntityId) {
         }
         let exists = content.items.contains_key(&stack.item);
         if !exists {
-            record_end(world, &stack.item, stack.quantity, Place::stack(id, stack.id));
+            world.record_destroyed(id, stack, Cause::ContentRemoved);
         }
         exists
     });
@@ -230,7 +225,7 @@ fn replace_on_shelves(world: &mut World, id: EntityId) {
             let remains = convert(world, id, stack, &mut Vec::new(), |_| u32::MAX);
             let is_kept = is_open && content.items.contains_key(&stack.item);
             if remains && !is_kept {
-                record_end(world, &stack.item, stack.quantity, Place::stack(id, stack.id));
+                world.record_destroyed(id, stack, Cause::ContentRemoved);
             }
             remains && is_kept
         });
@@ -243,7 +238,8 @@ fn replace_on_shelves(world: &mut World, id: EntityId) {
             continue;
         }
         let successor = successor(&content, &old).filter(|_| is_open);
-        record_end(world, &old, count, Place::loose(id));
+        let route = (Place::loose(id), None);
+        world.record(Good::Item(old.clone()), count.into(), route, Cause::ContentRemoved);
         let Some(Detail::Shop(shop)) = world.entities.edit_durably(id) else { return };
         shop.stock.remove(&old);
         shop.announced_prices.remove(&old);

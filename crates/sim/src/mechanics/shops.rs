@@ -8,7 +8,7 @@ use crate::entity::{Detail, Shop, Stack};
 use crate::geometry::Pos;
 use crate::ids::{EntityId, ItemId};
 use crate::input::ItemRef;
-use crate::ledger::{Cause, Good, Place};
+use crate::ledger::{Cause, Place};
 use crate::outcome::{Event, Quote};
 use crate::refusal::Refusal;
 use crate::world::World;
@@ -152,13 +152,8 @@ fn edit_secondhand(world: &mut World, shop: EntityId, edit: impl FnOnce(&mut Vec
     edit(secondhand);
     let surplus: Vec<_> =
         secondhand.drain(..secondhand.len().saturating_sub(MAX_SECONDHAND)).collect();
-    for Stack { id, item, quantity, .. } in surplus {
-        world.record(
-            Good::Item(item),
-            quantity.into(),
-            (Place::stack(shop, id), None),
-            Cause::Expired,
-        );
+    for stack in &surplus {
+        world.record_destroyed(shop, stack, Cause::Expired);
     }
 }
 
