@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 /// Cells that one search may expand.
 const SEARCH_BUDGET: u32 = 1_200;
 /// Townsfolk cross a town, where a monster gives up at the first long wall.
-const FAR_SEARCH_BUDGET: u32 = 6_000;
+const LONG_SEARCH_BUDGET: u32 = 6_000;
 /// Cells that all of a tick's searches may expand.
 const TICK_BUDGET: u32 = 24_000;
 
@@ -54,7 +54,7 @@ thread_local! {
 #[derive(Default)]
 pub(crate) struct Pathfinder {
     spent: u32,
-    is_far_sighted: bool,
+    finds_long_paths: bool,
 }
 
 fn estimate(from: Cell, to: Cell) -> u32 {
@@ -74,7 +74,7 @@ fn neighbours(walls: &Walls, from: Cell) -> impl Iterator<Item = (Cell, u8, u32)
 
 impl Pathfinder {
     pub(crate) fn for_long_paths() -> Self {
-        Self { is_far_sighted: true, ..Self::default() }
+        Self { finds_long_paths: true, ..Self::default() }
     }
 
     pub(crate) fn start_tick(&mut self) {
@@ -120,7 +120,7 @@ impl Pathfinder {
         scratch.open.push(Reverse((estimate(start, goal), estimate(start, goal), start)));
 
         let limit =
-            self.spent + if self.is_far_sighted { FAR_SEARCH_BUDGET } else { SEARCH_BUDGET };
+            self.spent + if self.finds_long_paths { LONG_SEARCH_BUDGET } else { SEARCH_BUDGET };
         while let Some(Reverse((total, left, cell))) = scratch.open.pop() {
             let cost = total - left;
             if cost > scratch.visits[index(cell)].cost {

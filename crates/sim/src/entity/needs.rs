@@ -5,7 +5,7 @@ use crate::content::{Building, Content, FULL, Need};
 use crate::time::Tenths;
 
 impl Content {
-    /// At least one tick.
+    /// At least 1.
     pub(crate) fn tenths_in(&self, millihours: u64) -> u32 {
         u32::try_from(millihours * u64::from(self.clock.day_tenths) / 24_000)
             .unwrap_or(u32::MAX)
@@ -40,15 +40,15 @@ impl Person {
     /// Brings needs and health up to `now`. Each need harms for as long as it has been at 0.
     pub(crate) fn live_until(&mut self, content: &Content, now: Tenths) {
         let elapsed = now.since(std::mem::replace(&mut self.since, now));
-        let (mut harm, mut content_tenths) = (0, elapsed);
+        let (mut harm, mut satisfied_tenths) = (0, elapsed);
         for (need, amount) in content.needs.iter().zip(&mut self.needs) {
             let lasted =
                 content.tenths_to_fall(need, *amount).map_or(elapsed, |tenths| tenths.min(elapsed));
             harm += content.drift(content.life.harm_per_hour, elapsed - lasted);
-            content_tenths = content_tenths.min(lasted);
+            satisfied_tenths = satisfied_tenths.min(lasted);
             *amount = amount.saturating_sub(content.drift(need.decay_per_hour, elapsed));
         }
-        let healed = self.health + content.drift(content.life.healing_per_hour, content_tenths);
+        let healed = self.health + content.drift(content.life.healing_per_hour, satisfied_tenths);
         self.health = healed.min(FULL).saturating_sub(harm);
     }
 

@@ -67,7 +67,7 @@ fn give(world: &mut World, id: EntityId, item: &ItemId, quantity: u64) -> Result
     if !world.content.items.contains_key(item) {
         return Err(Refusal::UnknownItem);
     }
-    Room::of(world, id)?.take(item, quantity)?;
+    Room::of(world, id)?.reserve(item, quantity)?;
     holdings::give(world, id, item, quantity, None, Cause::Moderated);
     Ok(())
 }

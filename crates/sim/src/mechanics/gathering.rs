@@ -20,7 +20,7 @@ pub(crate) fn gather(world: &mut World, actor: EntityId, id: EntityId) -> Result
     reach::ensure_in_interact_range(world, actor, id)?;
     let charges = node.charges.checked_sub(1).ok_or(Refusal::Depleted)?;
     // Room for the most that it could give, or a refusal would tell what the roll was.
-    Room::of(world, actor)?.take(&resource.item, resource.quantity.max.into())?;
+    Room::of(world, actor)?.reserve(&resource.item, resource.quantity.max.into())?;
     let position = world.position(id)?;
 
     let regrow_at = world.time().after(resource.regrow_time);

@@ -237,7 +237,7 @@ pub(crate) fn transfer(
     }
     let mut room = Room::of(world, to.clone())?;
     if is_gold {
-        room.take_gold(quantity.into())?;
+        room.reserve_gold(quantity.into())?;
         move_gold(world, (from, to), quantity.into());
         return Ok(());
     }
@@ -251,7 +251,7 @@ pub(crate) fn transfer(
         if !content.items.contains_key(&stack.item) || stack.item == *currency {
             return Err(Refusal::UnknownItem);
         }
-        room.take_with(&stack.item, &stack.data, (*part).into())?;
+        room.reserve_with(&stack.item, &stack.data, (*part).into())?;
     }
     for (stack, part) in &parts {
         remove(world, from, stack, *part);

@@ -162,10 +162,10 @@ pub(crate) fn pick_up(world: &mut World, actor: EntityId, id: EntityId) -> Resul
         return Err(Refusal::LootReserved);
     }
     let mut room = Room::of(world, actor)?;
-    room.take_gold(pile.gold)?;
+    room.reserve_gold(pile.gold)?;
     pile.stacks
         .iter()
-        .try_for_each(|stack| room.take_with(&stack.item, &stack.data, stack.quantity.into()))?;
+        .try_for_each(|stack| room.reserve_with(&stack.item, &stack.data, stack.quantity.into()))?;
     let (pile, currency) = (pile.clone(), world.content.rules.currency.clone());
     vetoes::ask(world, Hook::BeforePickup, Some(actor), |_| {
         vec![Value::Entity(actor), Value::Entity(id)]

@@ -23,7 +23,7 @@ pub(crate) fn follow_content(world: &mut World) {
         world.entities().filter_map(|(id, it)| Some((id, origin(&it.detail)?.0))).collect();
     spawned.sort_by_key(|&(id, _)| !has_notes(world, id));
 
-    let mut homeless = Vec::new();
+    let mut without_spawn = Vec::new();
     for (id, key) in spawned {
         let vacancy = vacancies.get_mut(&key).filter(|count| **count > 0);
         if !follow_replacement(world, id) {
@@ -34,17 +34,17 @@ pub(crate) fn follow_content(world: &mut World) {
             *count -= 1;
             refresh(world, id);
         } else {
-            homeless.push(id);
+            without_spawn.push(id);
         }
     }
-    for id in homeless {
+    for id in without_spawn {
         let is_vacant = |spawn: &&Spawn| vacancies[&population::spawn_key(spawn)] > 0;
         let fitting = has_notes(world, id)
             .then(|| nearest_of_its_kind(world, id, map.spawns.iter().filter(is_vacant)));
         match fitting.flatten() {
             Some(spawn) => {
                 *vacancies.entry(population::spawn_key(spawn)).or_default() -= 1;
-                adopt(world, id, spawn);
+                reassign(world, id, spawn);
             }
             None => discard(world, id),
         }
@@ -147,7 +147,7 @@ fn nearest_of_its_kind<'a>(
     spawns.filter(|it| it.what == what).min_by_key(|it| it.area.centre().distance_squared(at))
 }
 
-fn adopt(world: &mut World, id: EntityId, spawn: &Spawn) {
+fn reassign(world: &mut World, id: EntityId, spawn: &Spawn) {
     match world.entities.edit_durably(id) {
         Some(Detail::Creature(creature)) => creature.spawn = population::spawn_key(spawn),
         Some(Detail::Node(node)) => node.spawn = population::spawn_key(spawn),

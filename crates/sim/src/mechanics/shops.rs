@@ -118,7 +118,7 @@ pub(crate) fn buy(
         return Err(Refusal::NotEnoughGold);
     }
     let data = used.as_ref().map(|it| it.data.clone()).unwrap_or_default();
-    Room::of(world, actor)?.take_with(item, &data, count)?;
+    Room::of(world, actor)?.reserve_with(item, &data, count)?;
 
     let ShopVisit { id: shop, position, tax: council, .. } = visit;
     if let Some(stock) = quote.stock.filter(|_| used.is_none()) {
@@ -179,7 +179,7 @@ pub(crate) fn sell(
         return Err(Refusal::PriceChanged);
     }
     let payment = price * u64::from(quantity);
-    Room::of(world, actor)?.take_gold(payment)?;
+    Room::of(world, actor)?.reserve_gold(payment)?;
 
     let (content, offer) = (world.content.clone(), visit.template.offer(&item));
     let is_plain = |stack: &Stack| stack.data.is_empty() && !stack.is_bound(&content);

@@ -132,18 +132,18 @@ impl<'a> Room<'a> {
         Self { content, gold, free_slots: storage.free_slots().count() as u64, spare }
     }
 
-    pub(crate) fn take(&mut self, item: &'a ItemId, quantity: u64) -> Result<(), Refusal> {
-        self.take_with(item, &ItemData::default(), quantity)
+    pub(crate) fn reserve(&mut self, item: &'a ItemId, quantity: u64) -> Result<(), Refusal> {
+        self.reserve_with(item, &ItemData::default(), quantity)
     }
 
-    pub(crate) fn take_with(
+    pub(crate) fn reserve_with(
         &mut self,
         item: &'a ItemId,
         data: &ItemData,
         quantity: u64,
     ) -> Result<(), Refusal> {
         if *item == self.content.rules.currency {
-            return self.take_gold(quantity);
+            return self.reserve_gold(quantity);
         }
         let size = u64::from(max_stack(self.content, item));
         let spare = self.spare.entry((item, data.clone())).or_default();
@@ -153,7 +153,7 @@ impl<'a> Room<'a> {
         Ok(())
     }
 
-    pub(crate) fn take_gold(&mut self, gold: u64) -> Result<(), Refusal> {
+    pub(crate) fn reserve_gold(&mut self, gold: u64) -> Result<(), Refusal> {
         self.gold = self.gold.checked_sub(gold).ok_or(Refusal::PurseFull)?;
         Ok(())
     }

@@ -62,7 +62,7 @@ pub(super) fn call(
     scope.clear();
     SPARE_SCOPE.set(scope);
     // So that a hook pays for the formulas that it sets off.
-    session::is_spent(operations);
+    session::spend(operations);
 
     let path = &entry.script.path;
     let locate = |error: Box<_>| Failure::of(*error, &function, path, &entry.function);

@@ -4,7 +4,7 @@
 use rhai::{AST, ASTNode, Expr, ImmutableString, Stmt};
 use std::collections::BTreeSet;
 
-pub(super) const WAY_ROUND: &str = "a closure uses a variable while a method of that variable \
+pub(super) const WORKAROUND: &str = "a closure uses a variable while a method of that variable \
     runs. Call the method on a copy, as in `let keys = o.keys(); keys.map(|k| o[k])`";
 
 /// The line and the name of each method that is called on a captured variable, in order.

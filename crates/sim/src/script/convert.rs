@@ -55,7 +55,7 @@ impl Value {
     pub(super) fn from_script(value: &Dynamic, to: Destination) -> Result<Self, String> {
         let mut size = 0;
         let value = Self::read(value, to, 0, &mut size)?;
-        session::is_spent((size / SIZE_PER_OPERATION) as u32);
+        session::spend((size / SIZE_PER_OPERATION) as u32);
         Ok(value)
     }
 

@@ -62,7 +62,7 @@ pub(super) fn reading_engine() -> Engine {
         .set_max_modules(256)
         .set_max_functions(1_024);
     // Rhai's own count starts anew in each callback of `map` or `sort`, so the session counts.
-    engine.on_progress(|_| session::is_spent(1).then_some(Dynamic::UNIT));
+    engine.on_progress(|_| session::spend(1).then_some(Dynamic::UNIT));
     engine.on_print(session::print);
     engine.on_debug(|text, _, _| session::print(text));
     api::register_queries(&mut engine);

@@ -1,6 +1,6 @@
 //! A script's error, in plain words and with the calls that led to it.
 
-use super::captures::WAY_ROUND;
+use super::captures::WORKAROUND;
 use super::compile::Compiled;
 use super::signatures::usage;
 use rhai::EvalAltResult;
@@ -44,7 +44,7 @@ impl Failure {
                 let definition = script.body.iter_fn_def().find(|it| it.name == function);
                 let first_line = definition.and_then(|it| it.body.start_position().line());
                 let found = script.captured_calls.line(&complaint, first_line.unwrap_or(0));
-                Self::new(path, line.or(found), WAY_ROUND.into())
+                Self::new(path, line.or(found), WORKAROUND.into())
             }
             other => Self::new(path, line, explain(other)),
         }

@@ -50,7 +50,8 @@ thread_local! {
     static OPERATIONS: Cell<(u32, u32)> = const { Cell::new((0, MAX_OPERATIONS)) };
 }
 
-pub(super) fn is_spent(operations: u32) -> bool {
+/// Returns whether the call has now used more than it is allowed.
+pub(super) fn spend(operations: u32) -> bool {
     let (used, allowed) = OPERATIONS.get();
     OPERATIONS.set((used.saturating_add(operations), allowed));
     used.saturating_add(operations) > allowed
@@ -84,7 +85,7 @@ pub(super) fn peek<T>(work: impl FnOnce(&mut Session) -> T) -> Option<T> {
 pub(super) fn with<T>(work: impl FnOnce(&mut Session) -> Result<T, String>) -> ScriptResult<T> {
     let done = peek(work).ok_or("no hook is running")??;
     // Afterwards, since the work may have counted more.
-    if is_spent(CALL_OPERATIONS) { stop() } else { Ok(done) }
+    if spend(CALL_OPERATIONS) { stop() } else { Ok(done) }
 }
 
 pub(super) fn read<T>(work: impl FnOnce(&World) -> Result<T, String>) -> ScriptResult<T> {

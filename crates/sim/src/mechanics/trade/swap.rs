@@ -19,11 +19,11 @@ fn fits(world: &World, id: EntityId, given: &Offer, received: &Offer) -> Result<
     let mut after = Player { bag: bag.clone(), gold: *gold, ..Player::default() };
     remove(&mut after, given);
     let mut room = Room::with(&world.content, Storage::bag(&world.content, &after));
-    room.take_gold(received.gold)?;
+    room.reserve_gold(received.gold)?;
     received
         .stacks
         .iter()
-        .try_for_each(|it| room.take_with(&it.stack.item, &it.stack.data, it.quantity.into()))
+        .try_for_each(|it| room.reserve_with(&it.stack.item, &it.stack.data, it.quantity.into()))
 }
 
 /// The ledger is written where the goods arrive.

@@ -13,7 +13,7 @@ use crate::mechanics::interruption::interrupt;
 use crate::mechanics::{activation, monsters, movement, skills, steering, vetoes};
 use crate::outcome::Interruption;
 use crate::refusal::Refusal;
-use crate::script::session::{is_spent, read, write};
+use crate::script::session::{read, spend, write};
 use crate::time::Lag;
 use crate::world::World;
 use rhai::{Dynamic, Engine};
@@ -59,7 +59,7 @@ pub(super) fn register_queries(engine: &mut Engine) {
         read(|world| {
             let radius = fighter(world, id).and(search_radius(&radius))?;
             let mut found: Vec<_> = monsters::enemies_in_sight(world, id, radius).collect();
-            is_spent(SEARCH_OPERATIONS + found.len() as u32);
+            spend(SEARCH_OPERATIONS + found.len() as u32);
             found.sort_unstable();
             Ok(listed(found.into_iter().take(MAX_NEARBY).map(|(_, id)| id)))
         })
@@ -110,7 +110,7 @@ fn register_skills(engine: &mut Engine) {
         [("use_skill", use_by_the_rules as Use), ("trigger_skill", skills::trigger)]
     {
         let attempt = move |id: EntityId, skill: &str, aim: Result<Aim, String>| {
-            is_spent(SEARCH_OPERATIONS);
+            spend(SEARCH_OPERATIONS);
             write(|world| {
                 let skill =
                     fighter(world, id).and(defined(&world.content.skills, "skill", skill))?;
@@ -142,7 +142,7 @@ fn order<T: Default>(
     id: EntityId,
     give: impl FnOnce(&mut World) -> T,
 ) -> Result<T, String> {
-    is_spent(SEARCH_OPERATIONS);
+    spend(SEARCH_OPERATIONS);
     Ok(if creature(world, id)?.fighter.is_dead() { T::default() } else { give(world) })
 }
 

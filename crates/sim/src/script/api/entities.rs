@@ -5,7 +5,7 @@ use crate::content::Role;
 use crate::entity::{Detail, Entity, Fighter, Notes, Player};
 use crate::geometry::Cell;
 use crate::ids::EntityId;
-use crate::script::session::{is_spent, read};
+use crate::script::session::{read, spend};
 use crate::value::Value;
 use crate::world::World;
 use rhai::{Array, Dynamic, Engine};
@@ -93,7 +93,7 @@ pub(super) fn register(engine: &mut Engine) {
                 *other == id
                     || party.is_some() && world.player(*other).is_ok_and(|it| it.party == party)
             };
-            is_spent(players.len() as u32 / 8);
+            spend(players.len() as u32 / 8);
             let mut members: Vec<_> =
                 players.near(world.map.walls.bounds()).filter(is_mate).collect();
             members.sort_unstable();

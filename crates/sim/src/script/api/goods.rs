@@ -102,7 +102,7 @@ pub(super) fn register_queries(engine: &mut Engine) {
                 Detail::Loot(loot) => loot.stacks.iter().map(handle).collect(),
                 _ => storage(world, &holder)?.stacks.values().map(handle).collect(),
             };
-            session::is_spent(stacks.len() as u32);
+            session::spend(stacks.len() as u32);
             Ok(stacks)
         })
     });
@@ -203,7 +203,7 @@ pub(super) fn register_actions(engine: &mut Engine) {
 
 fn fits(world: &World, to: &Holder, goods: &Goods) -> Result<bool, String> {
     let mut room = Room::with(&world.content, storage(world, to)?);
-    Ok(room.take_with(&goods.item, &goods.data, goods.quantity.into()).is_ok())
+    Ok(room.reserve_with(&goods.item, &goods.data, goods.quantity.into()).is_ok())
 }
 
 fn goods(world: &World, what: &str, quantity: i64, with: &Dynamic) -> Result<Goods, String> {
@@ -307,9 +307,10 @@ fn transfer_all(from: Dynamic, to: Dynamic) -> ScriptResult<()> {
         let Storage { stacks, gold, .. } = storage(world, &to).and(storage(world, &from))?;
         let stacks: Vec<_> =
             stacks.values().map(|it| (ItemRef::Stack(it.id), it.quantity)).collect();
-        session::is_spent(stacks.len() as u32 * STACK_OPERATIONS);
-        let moved =
-            Room::of(world, to.clone()).and_then(|mut room| room.take_gold(gold)).and_then(|()| {
+        session::spend(stacks.len() as u32 * STACK_OPERATIONS);
+        let moved = Room::of(world, to.clone())
+            .and_then(|mut room| room.reserve_gold(gold))
+            .and_then(|()| {
                 holdings::move_gold(world, (&from, &to), gold);
                 stacks.iter().try_for_each(|(item, quantity)| {
                     holdings::transfer(world, (&from, &to), item, *quantity)
@@ -326,7 +327,7 @@ fn deliver(from: Dynamic, to: EntityId) -> ScriptResult<()> {
         if from.entity.is_player() {
             return Err("this takes from a message, a row or an object: use `transfer`".into());
         }
-        session::is_spent(storage(world, &from)?.stacks.len() as u32 * STACK_OPERATIONS);
+        session::spend(storage(world, &from)?.stacks.len() as u32 * STACK_OPERATIONS);
         if waiting::is_full(world, to) {
             return Ok(Err(Refusal::BagFull));
         }
@@ -343,7 +344,7 @@ fn drop_loot(
     y: Dynamic,
     with: Dynamic,
 ) -> ScriptResult<Dynamic> {
-    session::is_spent(LOOT_OPERATIONS);
+    session::spend(LOOT_OPERATIONS);
     write(|world| {
         let (goods, at) = (goods(world, what, quantity, &with)?, open_place(world, &x, &y)?);
         if goods.item != world.content.rules.currency

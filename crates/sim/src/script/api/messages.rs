@@ -6,7 +6,7 @@ use crate::entity::{Message, MessageKind, Notes};
 use crate::ids::{EntityId, ZoneId};
 use crate::mechanics::{instances, messages, waiting};
 use crate::refusal::Refusal;
-use crate::script::session::{ScriptResult, is_spent, or_refuse, read, write};
+use crate::script::session::{ScriptResult, or_refuse, read, spend, write};
 use crate::value::Value;
 use crate::world::World;
 use crate::zone_kind::{Address, MAX_INSTANCED_ID_BYTES};
@@ -86,7 +86,7 @@ fn receiver(world: &World, given: &Dynamic) -> Result<Address, String> {
 }
 
 fn post(from: EntityId, to: Dynamic, name: &str, data: Dynamic) -> ScriptResult<EntityId> {
-    is_spent(SEND_OPERATIONS);
+    spend(SEND_OPERATIONS);
     or_refuse(write(|world| {
         let sender = if from == Notes::world_id() {
             Address::Zone(world.head.zone.clone())
@@ -103,7 +103,7 @@ fn post(from: EntityId, to: Dynamic, name: &str, data: Dynamic) -> ScriptResult<
 }
 
 fn webhook(name: &str, data: Dynamic) -> ScriptResult<()> {
-    is_spent(SEND_OPERATIONS);
+    spend(SEND_OPERATIONS);
     or_refuse(write(|world| {
         if !world.content.scripting.webhooks.contains(name) {
             return Err(format!("there is no webhook {name:?}: declare it with `[webhooks.ID]`"));
@@ -118,7 +118,7 @@ fn webhook(name: &str, data: Dynamic) -> ScriptResult<()> {
 }
 
 fn open_instance(zone: &str, data: Dynamic) -> ScriptResult<String> {
-    is_spent(OPEN_OPERATIONS);
+    spend(OPEN_OPERATIONS);
     or_refuse(write(|world| {
         defined(&world.content.maps, "zone", zone)?;
         if zone.len() > MAX_INSTANCED_ID_BYTES {
@@ -136,7 +136,7 @@ fn open_instance(zone: &str, data: Dynamic) -> ScriptResult<String> {
 }
 
 fn close_instance(id: &str) -> ScriptResult<()> {
-    is_spent(SEND_OPERATIONS);
+    spend(SEND_OPERATIONS);
     or_refuse(write(|world| {
         let zone = ZoneId::from(id);
         if !zone.is_instance() {

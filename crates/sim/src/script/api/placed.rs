@@ -6,7 +6,7 @@ use crate::entity::Detail;
 use crate::geometry::{Area, Distance};
 use crate::ids::EntityId;
 use crate::mechanics::{objects, population};
-use crate::script::session::{is_spent, read, write};
+use crate::script::session::{read, spend, write};
 use crate::world::World;
 use rhai::{Dynamic, Engine};
 
@@ -16,7 +16,7 @@ const MAX_NPCS_AROUND: usize = 256;
 const SEARCH_OPERATIONS: u32 = 20;
 
 fn objects_at(world: &World, x: &Dynamic, y: &Dynamic) -> Result<Vec<EntityId>, String> {
-    is_spent(SEARCH_OPERATIONS);
+    spend(SEARCH_OPERATIONS);
     Ok(objects::at(world, cell(x, y)?))
 }
 
@@ -37,7 +37,7 @@ pub(super) fn register_queries(engine: &mut Engine) {
         })
     });
     engine.register_fn("can_place", |template: &str, x: Dynamic, y: Dynamic| {
-        is_spent(SEARCH_OPERATIONS);
+        spend(SEARCH_OPERATIONS);
         read(|world| {
             Ok(objects::obstacle(
                 world,
@@ -68,7 +68,7 @@ pub(super) fn register_actions(engine: &mut Engine) {
         })
     });
     engine.register_fn("place", |template: &str, x: Dynamic, y: Dynamic| {
-        is_spent(SEARCH_OPERATIONS);
+        spend(SEARCH_OPERATIONS);
         write(|world| {
             let (template, cell) =
                 (defined(&world.content.objects, "object", template)?, cell(&x, &y)?);

@@ -6,7 +6,7 @@ use crate::entity::{Entity, Notes};
 use crate::geometry::{Area, Distance};
 use crate::ids::EntityId;
 use crate::mechanics::sky::Sky;
-use crate::script::session::{ScriptResult, is_spent, read, with};
+use crate::script::session::{ScriptResult, read, spend, with};
 use crate::value::Value;
 use crate::world::World;
 use rhai::{Array, Dynamic, Engine};
@@ -128,7 +128,7 @@ fn nearby(x: Dynamic, y: Dynamic, radius: Dynamic, filter: Dynamic) -> ScriptRes
         let mut found: Vec<_> = candidates
             .filter_map(|id| Some((world.position(id).ok()?.distance_squared(centre), id)))
             .collect();
-        is_spent(found.len() as u32);
+        spend(found.len() as u32);
         found.retain(|&(squared, id)| {
             squared <= radius.squared()
                 && world.entity(id).is_some_and(|it| filter.admits(world, it))

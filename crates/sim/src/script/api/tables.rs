@@ -5,7 +5,7 @@ use super::entities::listed;
 use crate::entity::{Detail, TableRow};
 use crate::ids::EntityId;
 use crate::mechanics::rows;
-use crate::script::session::{ScriptResult, is_spent, read, write};
+use crate::script::session::{ScriptResult, read, spend, write};
 use crate::value::Value;
 use crate::world::World;
 use rhai::{Array, Dynamic, Engine};
@@ -51,7 +51,7 @@ fn take(rows: impl Iterator<Item = EntityId>, count: i64) -> Result<Array, Strin
     let count = usize::try_from(count).ok().filter(|it| *it <= MAX_ROWS_AT_A_TIME);
     let count = count.ok_or_else(|| format!("ask for 0 to {MAX_ROWS_AT_A_TIME} rows at a time"))?;
     let rows = listed(rows.take(count));
-    is_spent(rows.len() as u32);
+    spend(rows.len() as u32);
     Ok(rows)
 }
 
@@ -115,7 +115,7 @@ fn set(table: Table, given: Dynamic, value: Dynamic) -> ScriptResult<Dynamic> {
             Err(format!("the tables of one zone have at most {MAX_ROWS} rows"))
         }
         (None, value) => {
-            is_spent(INSERT_OPERATIONS);
+            spend(INSERT_OPERATIONS);
             Ok(Dynamic::from(rows::insert(world, &table.0, key(&given)?, value)))
         }
         (Some(id), Value::Nothing) => {
