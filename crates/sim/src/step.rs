@@ -6,7 +6,6 @@ use crate::hook_table::Hook;
 use crate::ids::EntityId;
 use crate::input::{Action, Input, Intent, Interaction};
 use crate::mechanics::*;
-use crate::mechanics::{hooks, pulse, walkers};
 use crate::memory::{Answer, Stamp};
 use crate::outcome::{Outcome, Verdict};
 use crate::prefetch::PREFETCHED;

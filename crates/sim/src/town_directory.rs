@@ -73,10 +73,10 @@ impl Directory {
     pub(crate) fn choose(&self, need: usize, from: Cell, rng: &mut Rng) -> Option<u32> {
         let index = self.serving.get(need).filter(|index| !index.lots.is_empty())?;
         // Doubling the reach scans no square more than a few times over.
-        let reaches = std::iter::successors(Some(1), |&reach| {
+        let mut reaches = std::iter::successors(Some(1), |&reach| {
             (reach < index.columns.max(index.rows)).then_some(reach * 2)
         });
-        reaches.into_iter().find_map(|reach| {
+        reaches.find_map(|reach| {
             let open = index.around(from, reach).filter(|(_, lot)| !self.is_closed[*lot as usize]);
             let seeming = |&(door, lot): &(Cell, u32)| {
                 (

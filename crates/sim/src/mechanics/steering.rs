@@ -14,12 +14,7 @@ const FLEEING_TURNS: [u16; 7] = [0, 45, 315, 90, 270, 135, 225];
 /// False when no way was found, and it goes on as before.
 pub(crate) fn walk_to(world: &mut World, id: EntityId, goal: Pos) -> bool {
     let Ok(at) = world.position(id) else { return false };
-    let search = if world.walls.is_clear(at, goal) {
-        Search::Found(vec![goal])
-    } else {
-        world.pathfinder.find(&world.walls, at, goal)
-    };
-    let Search::Found(route) = search else { return false };
+    let Search::Found(route) = world.pathfinder.find(&world.walls, at, goal) else { return false };
     interrupt(world, id, Interruption::Moved);
     movement::follow(world, id, route);
     true

@@ -52,9 +52,7 @@ pub(crate) fn record(world: &mut World) {
 /// For new content, which may have another rate.
 pub(crate) fn forget(world: &mut World) {
     for id in (0..MOST_TRAILS).map(|it| EntityId::new(Family::World, FIRST_NUMBER + it)) {
-        if world.entity(id).is_some() {
-            world.entities.remove(id);
-        }
+        world.entities.remove(id);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads a script without running it: what makes it unusable, and all that it names.
 
 use super::compile::{call_in, is_helper};
-use super::engine::ENGINE;
+use super::engine::{ENGINE, functions_of};
 use super::signatures::{forms, usage};
 use crate::content::Handled;
 use crate::hook_table::HOOKS;
@@ -110,15 +110,8 @@ pub struct BuiltIns {
 
 impl BuiltIns {
     pub fn of_scripts() -> Self {
-        let all = ENGINE.with(|it| {
-            it.collect_fn_metadata(
-                None,
-                |it| Some((it.metadata.name.to_string(), it.metadata.num_params)),
-                true,
-            )
-        });
         let mut built_ins = Self::default();
-        for (name, parameters) in all {
+        for (name, parameters) in ENGINE.with(functions_of) {
             match name.strip_prefix("get$") {
                 Some(property) => _ = built_ins.properties.insert(property.into()),
                 None => _ = built_ins.functions.entry(name).or_default().insert(parameters),

@@ -69,12 +69,21 @@ pub(super) fn reading_engine() -> Engine {
     engine
 }
 
+/// Each with its number of parameters. A property's name starts with `get$`.
+pub(super) fn functions_of(engine: &Engine) -> Vec<(String, usize)> {
+    engine.collect_fn_metadata(
+        None,
+        |it| Some((it.metadata.name.to_string(), it.metadata.num_params)),
+        true,
+    )
+}
+
 /// Every hook, function and property that is not Rhai's own, for the documentation's sake.
 pub fn script_vocabulary() -> BTreeSet<String> {
     let mut engine = Engine::new_raw();
     api::register_queries(&mut engine);
     api::register_actions(&mut engine);
-    let functions = engine.collect_fn_metadata(None, |it| Some(it.metadata.name.clone()), true);
-    let functions = functions.iter().map(|name| name.trim_start_matches("get$"));
+    let functions = functions_of(&engine);
+    let functions = functions.iter().map(|(name, _)| name.trim_start_matches("get$"));
     functions.chain(HOOKS.iter().map(|(hook, _)| *hook)).map(String::from).collect()
 }

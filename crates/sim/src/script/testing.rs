@@ -3,7 +3,7 @@
 use super::api;
 use super::compile::entry_functions;
 use super::convert::Destination;
-use super::engine::reading_engine;
+use super::engine::{functions_of, reading_engine};
 use super::failure::Failure;
 use super::library::{self, Library, is_in_library};
 use super::session::{self, ScriptResult};
@@ -70,11 +70,7 @@ pub fn run_test<H: TestHost + 'static>(
 fn actions() -> Vec<(String, usize)> {
     let mut engine = Engine::new_raw();
     api::register_actions(&mut engine);
-    engine.collect_fn_metadata(
-        None,
-        |it| Some((it.metadata.name.to_string(), it.metadata.num_params)),
-        true,
-    )
+    functions_of(&engine)
 }
 
 fn engine<H: TestHost + 'static>(host: H) -> Engine {

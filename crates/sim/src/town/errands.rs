@@ -41,6 +41,11 @@ fn begin(world: &mut World, id: EntityId, activity: Activity, tenths: u32) {
     world.entities.wake_by(id, until.into());
 }
 
+fn begin_work(world: &mut World, id: EntityId, errand: Errand) {
+    let tenths = world.content.tenths_in(HOUR);
+    begin(world, id, Activity::Staying { errand, is_short: false }, tenths);
+}
+
 /// Brings needs and health up to now. False when that finds the person dead.
 fn catch_up(world: &mut World, id: EntityId) -> bool {
     let (content, now) = (world.content.clone(), world.tenths());
@@ -74,12 +79,7 @@ fn arrive(world: &mut World, id: EntityId, errand: Errand) {
     }
     let Some(need) = errand.need else {
         announce(world, id, 200, &format!("went to work at the {}", building.name));
-        return begin(
-            world,
-            id,
-            Activity::Staying { errand, is_short: false },
-            content.tenths_in(HOUR),
-        );
+        return begin_work(world, id, errand);
     };
     let door = map.town.lots[errand.lot as usize].door.centre();
     let wanted = building.business.as_ref().and_then(|it| Some((&it.shop, it.consumes.as_ref()?)));
@@ -106,12 +106,7 @@ fn think(world: &mut World, id: EntityId) {
 
     if let Some(errand) = errand {
         if errand.need.is_none() && finished == Some(errand) {
-            return begin(
-                world,
-                id,
-                Activity::Staying { errand, is_short: false },
-                content.tenths_in(HOUR),
-            );
+            return begin_work(world, id, errand);
         }
         let door = map.town.lots[errand.lot as usize].door.centre();
         match world.town_pathfinder.find(&world.walls, at, door) {
