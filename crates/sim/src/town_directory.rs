@@ -41,11 +41,8 @@ impl Directory {
         let mut serving = vec![Vec::new(); content.needs.len()];
         for (lot, number) in plan.lots.iter().zip(0..) {
             directory.lots[usize::from(lot.district)].push(number);
-            for it in content.buildings[usize::from(lot.building)]
-                .satisfactions
-                .iter()
-                .filter(|it| it.amount > 0)
-            {
+            let building = &content.buildings[usize::from(lot.building)];
+            for it in building.satisfactions.iter().filter(|it| it.amount > 0) {
                 serving[usize::from(it.need)].push((lot.door, number));
             }
         }
@@ -58,11 +55,9 @@ impl Directory {
             {
                 *seat = Some(id);
                 for &lot in &council.closed {
-                    directory
-                        .is_closed
-                        .get_mut(lot as usize)
-                        .into_iter()
-                        .for_each(|closed| *closed = true);
+                    if let Some(is_closed) = directory.is_closed.get_mut(lot as usize) {
+                        *is_closed = true;
+                    }
                 }
             }
         }
@@ -79,10 +74,8 @@ impl Directory {
         reaches.find_map(|reach| {
             let open = index.around(from, reach).filter(|(_, lot)| !self.is_closed[*lot as usize]);
             let seeming = |&(door, lot): &(Cell, u32)| {
-                (
-                    door.centre().distance_squared(from.centre()) * (1 + rng.below(DISTANCE_NOISE)),
-                    lot,
-                )
+                let squared = door.centre().distance_squared(from.centre());
+                (squared * (1 + rng.below(DISTANCE_NOISE)), lot)
             };
             open.map(seeming).min().map(|(_, lot)| lot)
         })

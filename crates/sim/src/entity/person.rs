@@ -54,7 +54,7 @@ pub struct Errand {
 }
 
 impl Content {
-    pub fn building_on(&self, plan: &TownPlan, lot: u32) -> Option<&Building> {
+    pub(crate) fn building_on(&self, plan: &TownPlan, lot: u32) -> Option<&Building> {
         self.buildings.get(usize::from(plan.lots.get(lot as usize)?.building))
     }
 

@@ -41,12 +41,8 @@ pub(crate) fn strike(
     let dealt = (u128::from(rolled) + power) * u128::from(percent)
         / (100 + u128::from(defender.stats.armour));
     let amount = u32::try_from(dealt.max(1)).unwrap_or(u32::MAX);
-    hurt(
-        world,
-        source,
-        target,
-        Hit { amount, rolled, critical, kind: &blow.kind, skill: Some(skill) },
-    );
+    let hit = Hit { amount, rolled, critical, kind: &blow.kind, skill: Some(skill) };
+    hurt(world, source, target, hit);
 }
 
 #[derive(Clone, Copy)]

@@ -47,11 +47,8 @@ pub(crate) fn kill(world: &mut World, victim: EntityId, killer: EntityId) {
     let present = attackers.iter().filter(|(player, _)| world.player(*player).is_ok());
     if let Some(&(hero, _)) = present.max_by_key(|(_, damage)| damage) {
         let again = template.boss.then(|| format!("slew {}", template.name));
-        chronicle::record(
-            world,
-            hero,
-            Deed { key: format!("slew {id}"), first: format!("slay {}", template.name), again },
-        );
+        let (key, first) = (format!("slew {id}"), format!("slay {}", template.name));
+        chronicle::record(world, hero, Deed { key, first, again });
     }
     let shares = parties::share_kill(world, position, &attackers, template.experience.into());
     for (&player, &share) in &shares {

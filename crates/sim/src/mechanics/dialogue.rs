@@ -1,7 +1,7 @@
 //! Talking to townsfolk.
 
 use super::{movement, quests, reach};
-use crate::content::Role;
+use crate::content::{CreatureTemplate, Role};
 use crate::entity::{Activity, Person};
 use crate::ids::EntityId;
 use crate::keys::Purpose;
@@ -20,9 +20,8 @@ pub(crate) fn talk(world: &mut World, actor: EntityId, speaker: EntityId) -> Res
     }
     let content = world.content.clone();
     let found = content.creatures.get_key_value(&world.creature(speaker)?.template);
-    let talks = |(_, it): &(_, &crate::content::CreatureTemplate)| {
-        it.role == Role::Townsfolk || !it.dialogue.is_empty()
-    };
+    let talks =
+        |(_, it): &(_, &CreatureTemplate)| it.role == Role::Townsfolk || !it.dialogue.is_empty();
     let (id, template) = found.filter(talks).ok_or(Refusal::InvalidTarget)?;
     world.living(speaker)?;
     reach::ensure_in_interact_range(world, actor, speaker)?;

@@ -29,10 +29,8 @@ fn revise<T>(
             Some(Ok(revised)) => value = revised,
             Some(Err(cause)) => {
                 let (path, function) = (&entry.script.path, &entry.function);
-                world.log_script(
-                    true,
-                    &format!("{path}: what {function} gave is not used: {cause}"),
-                );
+                let text = format!("{path}: what {function} gave is not used: {cause}");
+                world.log_script(true, &text);
             }
             None => {}
         }
@@ -142,15 +140,10 @@ pub(crate) fn new_item(world: &mut World, item: &ItemId, data: &ItemData) -> Ite
     if !world.scripts.is_heard(Hook::FormulaNewItem) || max_stack(&world.content, item) > 1 {
         return data.clone();
     }
-    revise(
-        world,
-        Hook::FormulaNewItem,
-        data.clone(),
-        |_| vec![Value::text(item)],
-        |before, given| {
-            let mut values = members(given)?;
-            values.extend(before.values().clone());
-            item_data(values, before.is_bound())
-        },
-    )
+    let arguments = |_: &ItemData| vec![Value::text(item)];
+    revise(world, Hook::FormulaNewItem, data.clone(), arguments, |before, given| {
+        let mut values = members(given)?;
+        values.extend(before.values().clone());
+        item_data(values, before.is_bound())
+    })
 }

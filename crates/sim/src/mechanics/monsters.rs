@@ -162,14 +162,10 @@ impl CreatureAi<'_> {
 
     /// Scripts are asked only about a skill that is ready.
     fn may_use(&self, world: &mut World, skill: &SkillId, aim: Aim) -> bool {
+        let action = || Action::UseSkill { skill: skill.clone(), aim };
         !world.scripts.is_heard(Hook::BeforeAction)
             || vitals::ensure_ready(world, self.id, skill.as_str()).is_ok()
-                && vetoes::before_action(
-                    world,
-                    self.id,
-                    &Action::UseSkill { skill: skill.clone(), aim },
-                )
-                .is_ok()
+                && vetoes::before_action(world, self.id, &action()).is_ok()
     }
 
     /// How far a blast around the caster reaches beyond its hitbox.

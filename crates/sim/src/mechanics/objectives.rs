@@ -80,12 +80,8 @@ pub(super) fn complete_one(
 
     for objective in &quest.objectives {
         if let Objective::Gather { item, count } = objective {
-            holdings::destroy(
-                world,
-                id,
-                (&ItemRef::Template(item.clone()), *count),
-                Cause::QuestHandIn,
-            );
+            let item = ItemRef::Template(item.clone());
+            holdings::destroy(world, id, (&item, *count), Cause::QuestHandIn);
         }
     }
     let player = world.player_mut(id)?;

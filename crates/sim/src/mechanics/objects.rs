@@ -76,11 +76,8 @@ fn edit_ground(world: &mut World, cell: Cell, edit: impl FnOnce(&mut Ground, u8)
         let middle = |it: i32| it - it % Ground::SIDE + Ground::SIDE / 2;
         let (Pos { x, y }, last) =
             (Cell { x: middle(cell.x), y: middle(cell.y) }.centre(), world.map.walls.bounds().max);
-        world.place(
-            square,
-            Pos { x: x.min(last.x), y: y.min(last.y) },
-            Detail::Ground(Ground::default()),
-        );
+        let position = Pos { x: x.min(last.x), y: y.min(last.y) };
+        world.place(square, position, Detail::Ground(Ground::default()));
     }
     if let Some(Detail::Ground(ground)) = world.entities.edit_durably(square) {
         edit(ground, number);

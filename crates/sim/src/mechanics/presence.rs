@@ -48,28 +48,14 @@ pub(crate) fn create(world: &mut World, id: EntityId, name: &str) {
     let content = world.content.clone();
     let fighter = vitals::new_fighter(content.player.stats.clone(), content.player.radius);
     let position = population::open_spot(world, id, world.map.start);
-    enter(
-        world,
-        id,
-        position,
-        Player {
-            name: name.to_owned(),
-            fighter,
-            level: 1,
-            version: content.scripting.version,
-            ..Player::default()
-        },
-    );
+    let (name, version) = (name.to_owned(), content.scripting.version);
+    enter(world, id, position, Player { name, fighter, level: 1, version, ..Player::default() });
     vitals::start_whole(world, id);
     trigger_join_hooks(world, id, true);
     let events_before = world.outcome.events.len();
     for amount in &content.player.kit {
-        holdings::grant(
-            world,
-            id,
-            &Goods::plain(amount.item.clone(), amount.quantity),
-            Cause::StartingKit,
-        );
+        let goods = Goods::plain(amount.item.clone(), amount.quantity);
+        holdings::grant(world, id, &goods, Cause::StartingKit);
     }
     // The kit is in the first snapshot: it is no news to its owner.
     world.outcome.events.truncate(events_before);

@@ -15,12 +15,8 @@ pub(crate) fn settle(world: &mut World, id: EntityId) {
         waiting::collect(world, id);
         let owed = world.player(id).map(|player| player.owed.clone()).unwrap_or_default();
         let grant = |Amount { item, quantity }: &Amount| {
-            let quantity = holdings::grant(
-                world,
-                id,
-                &Goods::plain(item.clone(), *quantity),
-                Cause::QuestReward,
-            );
+            let goods = Goods::plain(item.clone(), *quantity);
+            let quantity = holdings::grant(world, id, &goods, Cause::QuestReward);
             (quantity > 0).then(|| Amount { item: item.clone(), quantity })
         };
         let rest: Vec<_> = owed.iter().filter_map(grant).collect();

@@ -89,11 +89,8 @@ pub(crate) fn wake(world: &mut World, source: EntityId) {
         && let Some(Cast { skill, focus, .. }) = take_cast(world, source)
         && let Err(refusal) = finish(world, source, &skill, focus)
     {
-        world.emit(Event::CastInterrupted {
-            source,
-            skill,
-            reason: Interruption::Refused(refusal),
-        });
+        let reason = Interruption::Refused(refusal);
+        world.emit(Event::CastInterrupted { source, skill, reason });
     }
 }
 

@@ -135,12 +135,8 @@ fn add(
     let added = amount.quantity.min(most.saturating_sub(held));
     if added > 0 {
         set(world, id, &amount.item, held + added, at);
-        world.record(
-            Good::Item(amount.item.clone()),
-            added.into(),
-            (None, Place::loose(id)),
-            cause,
-        );
+        let route = (None, Place::loose(id));
+        world.record(Good::Item(amount.item.clone()), added.into(), route, cause);
     }
 }
 
@@ -161,19 +157,13 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
 pub(crate) fn open(world: &mut World, template: &ShopId) {
     let id = world.shops.get(template).copied().unwrap_or_else(|| {
         let id = world.new_id(Family::Shop);
-        world.place(
-            id,
-            Pos::default(),
-            Detail::Shop(Shop { template: template.clone(), ..Shop::default() }),
-        );
+        let shop = Shop { template: template.clone(), ..Shop::default() };
+        world.place(id, Pos::default(), Detail::Shop(shop));
         world.shops.insert(template.clone(), id);
         id
     });
-    restock(
-        world,
-        id,
-        |shop, offer| if shop.stock.contains_key(&offer.item) { 0 } else { u32::MAX },
-    );
+    let is_new = |shop: &Shop, offer: &Offer| !shop.stock.contains_key(&offer.item);
+    restock(world, id, |shop, offer| if is_new(shop, offer) { u32::MAX } else { 0 });
     // Only a change of stock sets the timer, and a shop that is sold out sees none.
     if let Some(template) = world.content.clone().shops.get(template) {
         start_restocking(world, id, template);

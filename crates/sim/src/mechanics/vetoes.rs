@@ -2,7 +2,7 @@
 
 use crate::geometry::Pos;
 use crate::hook_table::Hook;
-use crate::ids::{EntityId, SkillId};
+use crate::ids::{EntityId, HeldStack, SkillId};
 use crate::input::{Action, Aim, Handling, Interaction, ItemRef, TradeStep};
 use crate::refusal::Refusal;
 use crate::value::Value;
@@ -92,10 +92,7 @@ impl Described<'_> {
             self.world.detail(self.actor).and_then(|it| it.stacks().find(|it| item.matches(it)));
         if let Some(stack) = carried {
             self.add("item", Value::text(&stack.item));
-            self.add(
-                "stack",
-                Value::Stack(crate::ids::HeldStack { holder: self.actor, id: stack.id }),
-            );
+            self.add("stack", Value::Stack(HeldStack { holder: self.actor, id: stack.id }));
         } else if let ItemRef::Template(item) = item {
             self.add("item", Value::text(item));
         }

@@ -45,12 +45,8 @@ fn move_what_fits(world: &mut World, from: &Holder, player: EntityId) {
         let quantity = fitting(world, &stack.item, &stack.data).min(stack.quantity.into()) as u32;
         if quantity > 0 {
             // Only an item that the content has lost is refused, and that stays where it is.
-            let _ = holdings::transfer(
-                world,
-                (from, &player.into()),
-                &ItemRef::Stack(stack.id),
-                quantity,
-            );
+            let item = ItemRef::Stack(stack.id);
+            let _ = holdings::transfer(world, (from, &player.into()), &item, quantity);
         }
     }
 }
@@ -86,10 +82,9 @@ pub(crate) fn collect(world: &mut World, player: EntityId) {
     if waiting(world).is_some() {
         move_what_fits(world, &holder(player), player);
     }
-    if waiting(world) == Some(true) {
-        world
-            .player_mut(player)
-            .into_iter()
-            .for_each(|it| drop(it.containers.remove(Container::WAITING)));
+    if waiting(world) == Some(true)
+        && let Some(player) = world.player_mut(player)
+    {
+        player.containers.remove(Container::WAITING);
     }
 }

@@ -118,12 +118,8 @@ impl BuiltIns {
             }
         }
         built_ins.functions.extend(KEYWORD_FUNCTIONS.map(|name| (name.into(), BTreeSet::new())));
-        built_ins.properties.extend(
-            [&HIT_MEMBERS[..], &ACTION_MEMBERS, &OTHER_MEMBERS]
-                .concat()
-                .into_iter()
-                .map(String::from),
-        );
+        let members = [&HIT_MEMBERS[..], &ACTION_MEMBERS, &OTHER_MEMBERS].concat();
+        built_ins.properties.extend(members.into_iter().map(String::from));
         built_ins
     }
 
@@ -312,11 +308,8 @@ impl ScriptOutline {
 && call.name != "curry"
             && call.name.starts_with(|first: char| first.is_alphabetic() || first == '_')
         {
-            self.note_call(
-                call,
-                matches!(node, ASTNode::Expr(Expr::MethodCall(..))),
-                line(node.position()),
-            );
+            let is_method = matches!(node, ASTNode::Expr(Expr::MethodCall(..)));
+            self.note_call(call, is_method, line(node.position()));
         }
     }
 
@@ -354,11 +347,8 @@ impl ScriptOutline {
                         let templates = filter.0.iter().filter(|(key, _)| key.name == "template");
                         templates.for_each(|(_, id)| self.note_id(Some("template"), id, false));
                     }
-                    self.note_id(
-                        id_kind(parameter),
-                        argument,
-                        STRICT_FUNCTIONS.contains(&name.as_str()),
-                    );
+                    let is_strict = STRICT_FUNCTIONS.contains(&name.as_str());
+                    self.note_id(id_kind(parameter), argument, is_strict);
                 }
             }
         }

@@ -39,11 +39,8 @@ pub(crate) fn custom(
         ensure_in_range(world, actor, &arguments, range)?;
     }
     if world.scripts.is_heard(Hook::BeforeAction) {
-        vetoes::before_action(
-            world,
-            actor,
-            &Action::Custom { name: name.into(), arguments: arguments.clone() },
-        )?;
+        let action = Action::Custom { name: name.into(), arguments: arguments.clone() };
+        vetoes::before_action(world, actor, &action)?;
     }
     runner::run(world, &script, Some(actor), &[Value::Entity(actor), Value::Map(arguments)])?;
     vitals::start_cooldown(world, actor, name, intent.cooldown);

@@ -14,11 +14,8 @@ const LEEWAY: Distance = Distance::units(3);
 
 /// It is described when the tick ends.
 pub(super) fn open(world: &mut World, id: EntityId, name: &str, subject: Value) {
-    set(
-        world,
-        id,
-        Some(Panel { name: name.into(), subject, title: String::new(), rows: Vec::new() }),
-    );
+    let panel = Panel { name: name.into(), subject, title: String::new(), rows: Vec::new() };
+    set(world, id, Some(panel));
     world.panel_viewers.insert(id);
 }
 
@@ -60,10 +57,8 @@ fn subject_entity(panel: &Panel) -> Option<EntityId> {
 
 fn is_at_hand(world: &World, viewer: EntityId, panel: &Panel) -> bool {
     subject_entity(panel).is_none_or(|subject| {
-        let (reach, places) = (
-            world.content.rules.interact_range + LEEWAY,
-            (world.position(viewer), world.position(subject)),
-        );
+        let reach = world.content.rules.interact_range + LEEWAY;
+        let places = (world.position(viewer), world.position(subject));
         matches!(places, (Ok(here), Ok(there)) if there.is_within(reach, here))
     })
 }
@@ -88,10 +83,8 @@ fn describe(world: &mut World, id: EntityId, Panel { name, subject, .. }: &Panel
             rows,
         }),
         Err(cause) => {
-            world.log_script(
-                true,
-                &format!("{}: {} is not shown: {cause}", entry.script.path, entry.function),
-            );
+            let text = format!("{}: {} is not shown: {cause}", entry.script.path, entry.function);
+            world.log_script(true, &text);
             None
         }
     }

@@ -112,10 +112,8 @@ fn call_and_log(
         Stopped::Refused(refusal) => refusal,
         Stopped::Failed(failure) => {
             let (place, cause) = (failure.place(), failure.cause_and_calls());
-            world.log_script(
-                true,
-                &format!("{place}: {function} failed and changed nothing: {cause}"),
-            );
+            let text = format!("{place}: {function} failed and changed nothing: {cause}");
+            world.log_script(true, &text);
             Refusal::ScriptFailed
         }
     })

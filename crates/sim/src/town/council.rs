@@ -37,11 +37,8 @@ pub(super) fn follow_content(world: &mut World) {
     for (district, number) in map.town.districts.iter().zip(0..=u16::MAX) {
         let id = by_name.remove(&district.name).unwrap_or_else(|| {
             let (id, name) = (world.new_id(Family::Council), district.name.clone());
-            world.place(
-                id,
-                district.area.centre(),
-                Detail::Council(Box::new(Council { name, ..Council::default() })),
-            );
+            let council = Box::new(Council { name, ..Council::default() });
+            world.place(id, district.area.centre(), Detail::Council(council));
             id
         });
         // Councils sit one after another, not all in one tick.

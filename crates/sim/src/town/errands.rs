@@ -163,11 +163,8 @@ fn most_pressing(world: &World, person: &Person, at: Pos, rng: &mut Rng) -> Opti
 }
 
 fn start_walk(world: &mut World, id: EntityId, activity: Activity, path: Vec<Pos>) {
-    let allowance = walking::allowance_tenths(
-        world.position(id).unwrap_or_default(),
-        &path,
-        world.content.life.speed,
-    );
+    let at = world.position(id).unwrap_or_default();
+    let allowance = walking::allowance_tenths(at, &path, world.content.life.speed);
     let (next, until) = (world.tenths().after(1), world.tenths().after(allowance));
     if let Some(person) = world.person_mut(id) {
         (person.activity, person.until, person.path) = (activity, until, path);

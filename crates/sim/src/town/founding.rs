@@ -27,11 +27,9 @@ pub(crate) fn follow_content(world: &mut World) {
         .filter(|&lot| business(lot).is_some())
         .take(wanted.div_ceil(2));
     let mut posts = posts.collect::<Vec<_>>().into_iter();
-    posts
-        .as_slice()
-        .iter()
-        .filter_map(|&lot| business(lot))
-        .for_each(|it| stock::open(world, &it.shop));
+    for business in posts.clone().filter_map(business) {
+        stock::open(world, &business.shop);
+    }
 
     // Keepers first and by their posts, so that they stay what they were if the plan did.
     let mut people: Vec<_> = world

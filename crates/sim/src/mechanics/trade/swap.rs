@@ -46,12 +46,8 @@ pub(super) fn apply(world: &mut World, id: EntityId, trade: &Trade) {
     for (giver, offer, taker) in sides {
         holdings::give(world, taker, &currency, offer.gold, Place::loose(giver), Cause::Traded);
         for Offered { stack, quantity } in &offer.stacks {
-            holdings::deliver(
-                world,
-                &taker.into(),
-                Delivery::of(giver, stack, *quantity),
-                Cause::Traded,
-            );
+            let delivery = Delivery::of(giver, stack, *quantity);
+            holdings::deliver(world, &taker.into(), delivery, Cause::Traded);
         }
     }
     sides.into_iter().for_each(|(giver, ..)| settlement::settle(world, giver));

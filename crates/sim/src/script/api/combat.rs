@@ -50,9 +50,8 @@ pub(super) fn register_queries(engine: &mut Engine) {
     });
     engine.register_fn("can_see", |a: EntityId, b: EntityId| {
         read(|world| {
-            Ok(world
-                .walls
-                .is_clear(existing(world, a)?.body.position, existing(world, b)?.body.position))
+            let (from, to) = (existing(world, a)?.body.position, existing(world, b)?.body.position);
+            Ok(world.walls.is_clear(from, to))
         })
     });
     engine.register_fn("enemies", |id: EntityId, radius: Dynamic| {
@@ -67,10 +66,8 @@ pub(super) fn register_queries(engine: &mut Engine) {
     engine.register_fn("is_ready", |id: EntityId, skill: &str| {
         read(|world| {
             let skill = defined(&world.content.skills, "skill", skill)?;
-            Ok(fighter(world, id)?
-                .cooldowns
-                .get(skill.as_str())
-                .is_none_or(|at| *at <= world.time()))
+            let ready_at = fighter(world, id)?.cooldowns.get(skill.as_str());
+            Ok(ready_at.is_none_or(|at| *at <= world.time()))
         })
     });
 }
@@ -131,7 +128,8 @@ fn register_skills(engine: &mut Engine) {
     }
     engine.register_fn("interrupt", |id: EntityId| {
         write(|world| {
-            fighter(world, id).map(drop).map(|()| interrupt(world, id, Interruption::Script))
+            fighter(world, id)?;
+            Ok(interrupt(world, id, Interruption::Script))
         })
     });
 }

@@ -25,10 +25,8 @@ pub(super) fn register_queries(engine: &mut Engine) {
     engine.register_fn("has_effect", |id: EntityId, effect: &str| {
         read(|world| {
             defined(&world.content.effects, "effect", effect)?;
-            Ok(existing(world, id)?
-                .detail
-                .fighter()
-                .is_some_and(|it| it.effects.contains_key(effect)))
+            let fighter = existing(world, id)?.detail.fighter();
+            Ok(fighter.is_some_and(|it| it.effects.contains_key(effect)))
         })
     });
     engine.register_fn("has_skill", |id: EntityId, skill: &str| {
@@ -53,19 +51,18 @@ pub(super) fn register_actions(engine: &mut Engine) {
             write(|world| {
                 let skill =
                     player(world, id).and(defined(&world.content.skills, "skill", skill))?;
-                world
-                    .player_mut(id)
-                    .into_iter()
-                    .for_each(|it| _ = it.skills.insert(skill.clone(), is_known));
+                if let Some(player) = world.player_mut(id) {
+                    player.skills.insert(skill, is_known);
+                }
                 Ok(())
             })
         });
     }
     engine.register_fn("give_experience", |id: EntityId, points: i64| {
         write(|world| {
-            player(world, id)
-                .and(amount(points))
-                .map(|points| levels::gain(world, id, points.into()))
+            let points = player(world, id).and(amount(points))?;
+            levels::gain(world, id, points.into());
+            Ok(())
         })
     });
     engine.register_fn("start_quest", |id: EntityId, quest: &str| {
@@ -79,9 +76,9 @@ pub(super) fn register_actions(engine: &mut Engine) {
     });
     engine.register_fn("teleport", |id: EntityId, x: Dynamic, y: Dynamic| {
         write(|world| {
-            fighter(world, id)
-                .and(open_place(world, &x, &y))
-                .map(|to| teleport::teleport(world, id, to))
+            let to = fighter(world, id).and(open_place(world, &x, &y))?;
+            teleport::teleport(world, id, to);
+            Ok(())
         })
     });
     engine.register_fn("travel", |id: EntityId, zone: &str| {

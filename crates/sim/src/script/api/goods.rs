@@ -81,10 +81,8 @@ pub(super) fn register_queries(engine: &mut Engine) {
     engine.register_fn("container", |id: EntityId, name: &str| {
         read(|world| {
             player(world, id)?;
-            Ok(Holder {
-                entity: id,
-                container: Some(defined(&world.content.containers, "container", name)?),
-            })
+            let container = defined(&world.content.containers, "container", name)?;
+            Ok(Holder { entity: id, container: Some(container) })
         })
     });
     engine.register_fn("count", |of: Dynamic, what: &str| {
@@ -108,11 +106,8 @@ pub(super) fn register_queries(engine: &mut Engine) {
     });
     engine.register_fn("worn", |id: EntityId| {
         read(|world| {
-            Ok(player(world, id)?
-                .equipment
-                .iter()
-                .map(|(slot, it)| (slot.as_str().into(), handle(id, it)))
-                .collect::<Map>())
+            let worn = player(world, id)?.equipment.iter();
+            Ok(worn.map(|(slot, it)| (slot.as_str().into(), handle(id, it))).collect::<Map>())
         })
     });
     engine.register_fn("worn", |id: EntityId, slot: &str| {
@@ -225,12 +220,8 @@ fn give(to: Dynamic, what: &str, quantity: i64, with: Dynamic) -> ScriptResult<D
             ));
         }
         let transfers_before = world.outcome.ledger.transfers.len();
-        holdings::deliver(
-            world,
-            &to,
-            Delivery::new(&goods.item, goods.data, goods.quantity.into()),
-            Cause::Scripted,
-        );
+        let delivery = Delivery::new(&goods.item, goods.data, goods.quantity.into());
+        holdings::deliver(world, &to, delivery, Cause::Scripted);
         let last =
             world.outcome.ledger.transfers[transfers_before..].last().and_then(|it| it.to?.stack);
         settle(world, to.entity);
@@ -250,12 +241,8 @@ fn take(from: Dynamic, what: &str, quantity: i64) -> ScriptResult<()> {
         if item == world.content.rules.currency {
             holdings::take_gold(world, from.clone(), quantity.into(), None, Cause::Scripted);
         } else {
-            holdings::destroy(
-                world,
-                from.clone(),
-                (&ItemRef::Template(item), quantity),
-                Cause::Scripted,
-            );
+            let item = ItemRef::Template(item);
+            holdings::destroy(world, from.clone(), (&item, quantity), Cause::Scripted);
         }
         settle(world, from.entity);
         Ok(())

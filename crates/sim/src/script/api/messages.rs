@@ -28,11 +28,8 @@ pub(super) fn register_queries(engine: &mut Engine) {
     let mut property = |name: &str, value: fn(&Message) -> Dynamic| {
         engine.register_get(name, move |id: &mut EntityId| {
             read(|world| {
-                existing(world, *id)?
-                    .detail
-                    .message()
-                    .map(value)
-                    .ok_or_else(|| format!("{id} is not a message"))
+                let message = existing(world, *id)?.detail.message();
+                message.map(value).ok_or_else(|| format!("{id} is not a message"))
             })
         });
     };

@@ -30,21 +30,15 @@ pub(super) fn register_queries(engine: &mut Engine) {
             let is_it = |id: &EntityId| {
                 world.detail(*id).and_then(Detail::object).is_some_and(|it| it.template == template)
             };
-            Ok(objects_at(world, &x, &y)?
-                .into_iter()
-                .find(is_it)
-                .map_or(Dynamic::UNIT, Dynamic::from))
+            let found = objects_at(world, &x, &y)?.into_iter().find(is_it);
+            Ok(found.map_or(Dynamic::UNIT, Dynamic::from))
         })
     });
     engine.register_fn("can_place", |template: &str, x: Dynamic, y: Dynamic| {
         spend(SEARCH_OPERATIONS);
         read(|world| {
-            Ok(objects::obstacle(
-                world,
-                &defined(&world.content.objects, "object", template)?,
-                cell(&x, &y)?,
-            )
-            .is_none())
+            let template = defined(&world.content.objects, "object", template)?;
+            Ok(objects::obstacle(world, &template, cell(&x, &y)?).is_none())
         })
     });
     engine.register_fn("tile", |x: Dynamic, y: Dynamic| {

@@ -53,11 +53,10 @@ fn open_panel(id: EntityId, name: &str, subject: Dynamic) -> ScriptResult<()> {
 
 fn send(subject: EntityId, name: &str, data: &Dynamic, is_private: bool) -> ScriptResult<()> {
     write(|world| {
+        existing(world, subject)?;
         if is_private {
-            player(world, subject).map(drop)
-        } else {
-            existing(world, subject).map(drop)
-        }?;
+            player(world, subject)?;
+        }
         let (name, data) = (checked_name(name)?, Value::kept(data)?);
         world.emit(Event::Custom { subject, is_private, name, data });
         Ok(())

@@ -39,10 +39,8 @@ pub(super) fn register(engine: &mut Engine) {
     });
     engine.register_fn("distance", |a: EntityId, b: EntityId| {
         read(|world| {
-            let squared = existing(world, a)?
-                .body
-                .position
-                .distance_squared(existing(world, b)?.body.position);
+            let from = existing(world, a)?.body.position;
+            let squared = from.distance_squared(existing(world, b)?.body.position);
             Ok((squared.isqrt() / u64::from(Distance::units(1).0)).cast_signed())
         })
     });

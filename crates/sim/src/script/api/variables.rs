@@ -79,7 +79,7 @@ fn insert<T>(
 }
 
 /// A formula may read any variable.
-pub(super) fn refresh_stats(world: &mut World, id: EntityId) {
+fn refresh_stats(world: &mut World, id: EntityId) {
     if world.scripts.is_heard(Hook::FormulaStats) {
         vitals::refresh(world, id);
     }
