@@ -89,7 +89,7 @@ fn read(folder: &Folder, report: &Report) -> Option<(Content, Files, Files)> {
     zones::plan_towns(towns, &mut content, &catalog, report);
     player::read(&mut roots[0], &mut content);
     scripts::check(&content, folder, &catalog, report);
-    tables::check(&content, &catalog, report);
+    tables::check_quests(&content, &catalog, report);
     zones::check_goals(&content, &catalog, report);
     sprites::check(&mut assets, &content, folder, report);
     unused_files::report(&mut roots[0], folder, report);

@@ -2,8 +2,7 @@
 
 use crate::catalog::{SKILLS, name_from_id};
 use crate::fields::{Table, Value};
-use crate::tables::slots_needed;
-use crate::tables::{DEFAULT_DAMAGE_KIND, DEFAULT_RANGE};
+use crate::tables::{DEFAULT_DAMAGE_KIND, DEFAULT_RANGE, slots_needed};
 use truetick_sim::content::{
     Amount, Content, Damage, PlayerTemplate, Skill, Span, Stats, Targeting,
 };

@@ -185,12 +185,12 @@ pub(crate) fn nearest<'a>(wrong: &str, choices: &[&'a str]) -> Option<&'a str> {
     choices.iter().copied().filter_map(score).min().map(|(_, choice)| choice)
 }
 
+pub(crate) fn did_you_mean(wrong: &str, choices: &[&str]) -> Option<String> {
+    nearest(wrong, choices).map(|choice| format!("did you mean `{choice}`?"))
+}
+
 pub(crate) fn suggest(wrong: &str, choices: &[&str]) -> Option<String> {
-    match nearest(wrong, choices) {
-        Some(choice) => Some(format!("did you mean `{choice}`?")),
-        None if (1..=MAX_CHOICES_LISTED).contains(&choices.len()) => {
-            Some(format!("use one of `{}`", choices.join("`, `")))
-        }
-        None => None,
-    }
+    let can_list = (1..=MAX_CHOICES_LISTED).contains(&choices.len());
+    did_you_mean(wrong, choices)
+        .or_else(|| can_list.then(|| format!("use one of `{}`", choices.join("`, `"))))
 }

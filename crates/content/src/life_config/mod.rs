@@ -6,6 +6,7 @@ mod writing;
 
 use crate::folder::Folder;
 use crate::problems::{Place, Problems, Report, quoted};
+use crate::tables::town::standing_buildings;
 use config::Config;
 use json::Json;
 use std::collections::BTreeSet;
@@ -74,10 +75,8 @@ fn write(config: &Config, report: &Report) -> Result<Vec<(&'static str, String)>
 
 /// By name.
 fn served_needs(content: &Content) -> BTreeSet<&str> {
-    let lots = content.maps.values().flat_map(|zone| &zone.town.lots);
-    let kinds: BTreeSet<_> = lots.map(|lot| usize::from(lot.building)).collect();
-    let offered = kinds.into_iter().flat_map(|kind| &content.buildings[kind].satisfactions);
-    offered
+    standing_buildings(content)
+        .flat_map(|building| &building.satisfactions)
         .filter(|it| it.amount > 0)
         .map(|it| &*content.needs[usize::from(it.need)].name)
         .collect()

@@ -6,7 +6,7 @@ use crate::toml_text::toml_string;
 use truetick_sim::content::MAX_SPEED;
 use truetick_sim::{TENTHS_IN_SECOND, UNIT};
 
-pub(super) const ZONE: &str = "town";
+const ZONE: &str = "town";
 const SECONDS_PER_DAY: f64 = 86_400.0;
 /// People walk at least so many cells in a world hour.
 const LEAST_CELLS_PER_HOUR: f64 = 60.0;

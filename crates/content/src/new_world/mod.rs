@@ -14,7 +14,6 @@ use crate::tiled::{self, Names, Project};
 use crate::toml_text::toml_string;
 use crate::zones::map_name;
 use dialect::Dialect;
-use std::collections::BTreeMap;
 use std::path::Path;
 
 /// These name the regions, people and buildings of the starter's own map.
@@ -38,7 +37,7 @@ skip_bad_objects = true
 #[derive(Debug)]
 pub struct NewWorld {
     /// By their paths inside the folder.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: Files,
     /// One line each, starting with a file and line.
     pub warnings: Vec<String>,
 }

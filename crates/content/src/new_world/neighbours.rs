@@ -3,8 +3,7 @@
 use super::dialect;
 use crate::folder::Folder;
 use crate::problems::{Place, Report};
-use crate::tiled;
-use crate::tiled::Map;
+use crate::tiled::{self, Map};
 use crate::zones::{MAX_ZONES, map_name};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

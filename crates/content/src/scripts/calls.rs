@@ -2,7 +2,7 @@
 //! to such a line works, so only a missing module is more than a warning.
 
 use super::outlined::Outlined;
-use crate::problems::{Report, nearest, quoted};
+use crate::problems::{Report, did_you_mean, quoted};
 use std::collections::BTreeSet;
 use truetick_sim::content::{Content, Handled};
 use truetick_sim::{BuiltIns, NamedCall, imported_path, is_in_library};
@@ -57,10 +57,6 @@ pub(super) fn check(scripts: &[Outlined], content: &Content, report: &Report) {
                 .warn(script.at(*line).problem(format!("nothing has the property `{name}`"), help));
         }
     }
-}
-
-fn did_you_mean(wrong: &str, known: &[&str]) -> Option<String> {
-    nearest(wrong, known).map(|meant| format!("did you mean `{meant}`?"))
 }
 
 fn check_imports(script: &Outlined, content: &Content, report: &Report) {

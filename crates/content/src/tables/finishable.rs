@@ -1,6 +1,7 @@
 //! Whether a player can finish every quest: in some order, at some level, with items that exist.
 
 use super::goods::slots_needed;
+use super::town::standing_buildings;
 use crate::catalog::{Catalog, QUESTS};
 use crate::problems::Report;
 use crate::scripts;
@@ -8,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use truetick_sim::content::{Amount, Content, Objective, Quest, Role, Spawned};
 use truetick_sim::{ItemId, QuestId};
 
-pub(super) fn check(content: &Content, catalog: &Catalog, report: &Report) {
+pub(crate) fn check_quests(content: &Content, catalog: &Catalog, report: &Report) {
     let (stuck, obtainable) = play_through(content);
     let top_level = content.player.level_experience.len() + 1;
     for (id, quest) in &content.quests {
@@ -90,9 +91,7 @@ fn items_in_the_world(content: &Content) -> BTreeSet<&ItemId> {
             items.extend(shop.flat_map(|shop| &shop.offers).map(|offer| &offer.item));
         }
     }
-    let lots = content.maps.values().flat_map(|zone| &zone.town.lots);
-    let kinds: BTreeSet<_> = lots.map(|lot| usize::from(lot.building)).collect();
-    let businesses = kinds.iter().filter_map(|&kind| content.buildings[kind].business.as_ref());
+    let businesses = standing_buildings(content).filter_map(|it| it.business.as_ref());
     let shops = businesses.filter_map(|business| content.shops.get(&business.shop));
     items.extend(shops.flat_map(|shop| &shop.offers).map(|offer| &offer.item));
     items

@@ -13,12 +13,12 @@ mod skills;
 pub(crate) mod town;
 
 pub(crate) use combat::DEFAULT_DAMAGE_KIND;
+pub(crate) use finishable::check_quests;
 pub(crate) use goods::slots_needed;
 pub(crate) use skills::DEFAULT_RANGE;
 
 use crate::catalog::*;
 use crate::fields::Table;
-use crate::problems::Report;
 use truetick_sim::content::Content;
 
 /// Reads the definition with this id and adds it to the content.
@@ -62,9 +62,4 @@ pub(crate) fn read(files: &mut [Table], content: &mut Content) {
         }
     }
     files.iter_mut().for_each(|file| replaced::read(file, &mut content.replacements));
-}
-
-/// The checks that need the whole world.
-pub(crate) fn check(content: &Content, catalog: &Catalog, report: &Report) {
-    finishable::check(content, catalog, report);
 }

@@ -6,11 +6,10 @@ use crate::fields::{Table, Value};
 use crate::problems::quoted;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use truetick_sim::Distance;
-use truetick_sim::Period;
 use truetick_sim::content::{
     Argument, ArgumentKind, Content, CustomIntent, MAX_NUMBER, MAX_REACH, Visibility,
 };
+use truetick_sim::{Distance, Period};
 
 const MAX_ARGUMENTS: usize = 16;
 const MAX_TEXT_CHARS: u32 = 500;

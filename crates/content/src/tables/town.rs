@@ -2,6 +2,7 @@
 
 use crate::catalog::{ITEMS, NEEDS, SHOPS};
 use crate::fields::Table;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use truetick_sim::content::{
     Building, Business, Content, Life, MAX_NEEDS, Need, POINT, Satisfaction,
@@ -14,7 +15,7 @@ pub(crate) const GAINS: RangeInclusive<f64> = -100.0..=100.0;
 pub(crate) const STAY_HOURS: RangeInclusive<f64> = 0.0..=1_000.0;
 pub(crate) const WEIGHTS: RangeInclusive<f64> = 0.0..=1_000_000.0;
 /// A lot names its kind in 16 bits.
-pub(crate) const MAX_BUILDINGS: usize = u16::MAX as usize;
+const MAX_BUILDINGS: usize = u16::MAX as usize;
 const MAX_YEARS: u32 = 1_000;
 const DEFAULT_VISITS_PER_DAY: u32 = 24;
 
@@ -76,6 +77,13 @@ pub(super) fn building(id: &str, table: &mut Table, content: &mut Content) {
     }
     let place = content.buildings.partition_point(|other| other.id < building.id);
     content.buildings.insert(place, building);
+}
+
+/// The kinds of building that stand in any zone, each once.
+pub(crate) fn standing_buildings(content: &Content) -> impl Iterator<Item = &Building> {
+    let lots = content.maps.values().flat_map(|zone| &zone.town.lots);
+    let kinds: BTreeSet<_> = lots.map(|lot| usize::from(lot.building)).collect();
+    kinds.into_iter().map(|kind| &content.buildings[kind])
 }
 
 fn satisfaction(

@@ -19,7 +19,7 @@ pub(super) fn read(
     path: &str,
     default_size: [f64; 2],
 ) -> Result<(Option<Image>, [f64; 2]), Problem> {
-    let element = if node.element().is_some() { node.child("image")? } else { None };
+    let element = node.xml_child("image")?;
     let (node, [source, width, height, transparent]) = match &element {
         Some(image) => (image, ["source", "width", "height", "trans"]),
         None => (node, ["image", "imagewidth", "imageheight", "transparentcolor"]),

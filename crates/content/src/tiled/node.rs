@@ -211,6 +211,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// An element that only XML has. In JSON, what it holds lies in the parent itself.
+    pub(super) fn xml_child(&self, tag: &str) -> Result<Option<Self>, Problem> {
+        if self.element().is_some() { self.child(tag) } else { Ok(None) }
+    }
+
     /// The child elements with one of these tags, or the objects in the array under `key`.
     pub(super) fn children(&self, tags: &[&str], key: &str) -> Result<Vec<Self>, Problem> {
         match &self.form {
@@ -249,7 +254,7 @@ impl<'a> Node<'a> {
         if let Some(old) = self.old_list("properties") {
             return Ok(old.fields_as_properties());
         }
-        let wrapper = if self.element().is_some() { self.child("properties")? } else { None };
+        let wrapper = self.xml_child("properties")?;
         let list = wrapper.as_ref().unwrap_or(self).children(&["property"], "properties")?;
         let property = |node: &Self| {
             let value = node.text("value").or_else(|| node.element()?.text().map(Cow::Borrowed));

@@ -41,7 +41,7 @@ pub(super) fn chunks(
     is_infinite: bool,
     cells: &mut usize,
 ) -> Result<Vec<Chunk>, Problem> {
-    let wrapper = if layer.element().is_some() { layer.child("data")? } else { None };
+    let wrapper = layer.xml_child("data")?;
     let data = wrapper.as_ref().unwrap_or(layer);
     let mut chunk = |frame: &Node, body: &Node| {
         let [width, height] = ["width", "height"].map(|k| frame.need(k, 1..=MAX_MAP_SIDE as usize));

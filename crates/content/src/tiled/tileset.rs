@@ -188,7 +188,7 @@ fn tile(node: &Node, path: &str, size: [f64; 2]) -> Result<Tile, Problem> {
 }
 
 fn frames(tile: &Node) -> Result<Vec<(u32, u32)>, Problem> {
-    let wrapper = if tile.element().is_some() { tile.child("animation")? } else { None };
+    let wrapper = tile.xml_child("animation")?;
     let frames = wrapper.as_ref().unwrap_or(tile).children(&["frame"], "animation")?;
     let frame =
         |it: &Node| Ok((it.need("tileid", 0..=GID_MASK)?, it.need("duration", 0..=u32::MAX)?));

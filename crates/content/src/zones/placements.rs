@@ -94,12 +94,8 @@ impl Placements {
             start: start.unwrap_or_default(),
             regions,
             spawns,
-            town: Default::default(),
             portals: connections.portals,
-            origin: None,
-            is_indoors: false,
-            instancing: Default::default(),
-            tick_rate: Default::default(),
+            ..ZoneMap::default()
         }
     }
 
