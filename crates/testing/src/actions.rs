@@ -9,18 +9,19 @@ use truetick_sim::{Address, Command, EntityId, Pos, Tenths, Value};
 use truetick_store::MAX_WEBHOOKS_WAITING;
 use truetick_zone::{CommandResult, own_view};
 
-pub(crate) type Refused = Result<Option<String>, String>;
+/// `Some` is the world's reason for refusing. An error fails the test.
+pub(crate) type Attempted = Result<Option<String>, String>;
 
 impl Scene {
     /// For what gets an answer.
-    pub(crate) fn ask(&mut self, player: EntityId, kind: &str, payload: Json) -> Refused {
+    pub(crate) fn ask(&mut self, player: EntityId, kind: &str, payload: Json) -> Attempted {
         let message = json!({ "type": kind, "clientIntentId": self.node.now_ms.to_string(), "payload": payload });
         self.client(player)?.send(&message)?;
         self.followed = Some(player);
         self.tick_until(|scene| scene.clients.get_mut(&player)?.answer.take())
     }
 
-    pub(crate) fn intend(&mut self, player: EntityId, action: &str, data: Json) -> Refused {
+    pub(crate) fn intend(&mut self, player: EntityId, action: &str, data: Json) -> Attempted {
         self.ask(player, "intent", json!({ "action": action, "data": data }))
     }
 
@@ -29,11 +30,11 @@ impl Scene {
         player: EntityId,
         name: &str,
         arguments: Map<String, Json>,
-    ) -> Refused {
+    ) -> Attempted {
         self.intend(player, "custom", json!({ "name": name, "arguments": arguments }))
     }
 
-    pub(crate) fn chat(&mut self, player: EntityId, message: &str, channel: Json) -> Refused {
+    pub(crate) fn chat(&mut self, player: EntityId, message: &str, channel: Json) -> Attempted {
         self.client(player)?.send(
             &json!({ "type": "chat", "payload": { "message": message, "channel": channel } }),
         )?;
@@ -43,7 +44,7 @@ impl Scene {
     }
 
     /// Until the player arrives, goes through a portal, or gets no further.
-    pub(crate) fn walk(&mut self, player: EntityId, goal: Pos) -> Refused {
+    pub(crate) fn walk(&mut self, player: EntityId, goal: Pos) -> Attempted {
         let place = |scene: &Self| {
             let world = scene.world_of(player)?;
             Some((world.head().zone.clone(), world.entity(player)?.body.position))
@@ -75,7 +76,7 @@ impl Scene {
         player: EntityId,
         wanted: &str,
         typed: Map<String, Json>,
-    ) -> Refused {
+    ) -> Attempted {
         let panel = self.panel(player).ok_or_else(|| format!("{player} has no panel open"))?;
         let (mut fields, mut buttons) = (Map::new(), Vec::new());
         for element in panel.rows.into_iter().flatten() {
@@ -164,14 +165,12 @@ impl Scene {
         Ok(())
     }
 
-    pub(crate) fn patch(&mut self) -> Refused {
+    pub(crate) fn patch(&mut self) -> Attempted {
         let pack = truetick_content::load_edited(&self.folder, self.edits.clone());
         let pack = Arc::new(
             pack.map_err(|problems| format!("the edited folder does not load:\n{problems}"))?,
         );
-        Ok(self
-            .request(|reply| Event::Patch(pack, reply))?
-            .err()
-            .map(|refusal| refusal.to_string()))
+        let patched = self.request(|reply| Event::Patch(pack, reply))?;
+        Ok(patched.err().map(|refusal| refusal.to_string()))
     }
 }

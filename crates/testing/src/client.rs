@@ -57,10 +57,9 @@ impl Client {
         match message {
             ServerMessage::Snapshot(snapshot) => {
                 self.is_playing = true;
-                snapshot
-                    .confirmations()
-                    .iter()
-                    .for_each(|it| self.answer = Some(it.reason.clone()));
+                if let Some(last) = snapshot.confirmations().last() {
+                    self.answer = Some(last.reason.clone());
+                }
             }
             // That is the test's mistake, and no answer of the world's.
             ServerMessage::Error { payload } if matches!(payload.code, Malformed | UnknownType) => {

@@ -1,6 +1,6 @@
 //! The functions that a test has besides those with which any script asks.
 
-use crate::actions::Refused;
+use crate::actions::Attempted;
 use crate::arguments::Arguments;
 use crate::scene::Scene;
 use serde_json::json;
@@ -108,7 +108,7 @@ impl TestHost for Scene {
 }
 
 impl Scene {
-    fn attempt(&mut self, it: &Arguments<'_>) -> Refused {
+    fn attempt(&mut self, it: &Arguments<'_>) -> Attempted {
         if it.function == "patch" {
             return self.patch();
         }

@@ -135,12 +135,8 @@ impl LocalNode {
                     ZoneEffect::Published(tick) => {
                         let outcome = tick.stepped.outcome;
                         self.log.extend(outcome.script_log);
-                        self.log.extend(
-                            outcome
-                                .warnings
-                                .into_iter()
-                                .map(|text| ScriptLine { is_error: false, text }),
-                        );
+                        let line = |text| ScriptLine { is_error: false, text };
+                        self.log.extend(outcome.warnings.into_iter().map(line));
                     }
                     ZoneEffect::Down(..) => {}
                 }

@@ -15,7 +15,7 @@ use truetick_store::accounts::{Credential, LoginRules, Now};
 use truetick_zone::{Handoff, Login, Options, Pipe};
 
 /// For anything but `advance`.
-const PATIENCE_MS: u64 = 3_600_000;
+const MAX_WAIT_MS: u64 = 3_600_000;
 const MAX_OUTPUT_LINES: usize = 1_000;
 
 pub(crate) struct Scene {
@@ -90,7 +90,7 @@ impl Scene {
         &mut self,
         mut found: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<T, String> {
-        let end_ms = self.node.now_ms + PATIENCE_MS;
+        let end_ms = self.node.now_ms + MAX_WAIT_MS;
         while self.node.now_ms < end_ms {
             self.tick()?;
             if let Some(found) = found(self) {
@@ -149,11 +149,8 @@ impl Scene {
             session_token: String::new(),
             options,
         };
-        self.node.handle(Event::Enter(Box::new(Handoff::new(
-            login,
-            pipe.clone(),
-            self.node.now_ms,
-        ))));
+        let handoff = Handoff::new(login, pipe.clone(), self.node.now_ms);
+        self.node.handle(Event::Enter(Box::new(handoff)));
         self.clients
             .insert(player, Client { name: name.into(), pipe: Some(pipe), ..Client::default() });
         self.tick_until(|scene| scene.clients[&player].is_playing.then_some(()))?;
@@ -163,11 +160,9 @@ impl Scene {
     }
 
     pub(crate) fn leave(&mut self, player: EntityId) -> Result<(), String> {
-        self.client(player)?
-            .pipe
-            .take()
-            .into_iter()
-            .for_each(|pipe| pipe.ends().has_client_left = true);
+        if let Some(pipe) = self.client(player)?.pipe.take() {
+            pipe.ends().has_client_left = true;
+        }
         self.tick_until(|scene| scene.world_of(player).is_none().then_some(()))
     }
 
@@ -184,11 +179,9 @@ impl Scene {
     }
 
     pub(crate) fn look_at(&mut self, zone: &str) -> Result<(), String> {
-        self.node
-            .pack()
-            .content
-            .map_of(&zone.into())
-            .ok_or_else(|| format!("there is no zone {zone:?}"))?;
+        if self.node.pack().content.map_of(&zone.into()).is_none() {
+            return Err(format!("there is no zone {zone:?}"));
+        }
         (self.zone, self.followed) = (zone.into(), None);
         Ok(())
     }

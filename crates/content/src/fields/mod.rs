@@ -50,8 +50,8 @@ impl<'a> Document<'a> {
 
     pub(crate) fn has_fast_zone(&self, catalog: &Catalog) -> bool {
         // Any problems are reported when the zones are read.
-        let unheard = Report::default();
-        let zones = self.root(catalog, &unheard).get("zones").map(|it| it.entries());
+        let ignored = Report::default();
+        let zones = self.root(catalog, &ignored).get("zones").map(|it| it.entries());
         let mut rates = zones.into_iter().flatten().map(|(_, zone)| Table::new(zone).tick_rate());
         rates.any(|rate| rate > TickRate::Ten)
     }

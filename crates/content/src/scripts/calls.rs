@@ -35,18 +35,14 @@ pub(super) fn check(scripts: &[Outlined], content: &Content, report: &Report) {
                     module.and_then(|module| complaint(call, module, &BuiltIns::default(), &[]))
                 }
             };
-            complaint
-                .into_iter()
-                .for_each(|(cause, help)| report.warn(script.at(call.line).problem(cause, help)));
+            if let Some((cause, help)) = complaint {
+                report.warn(script.at(call.line).problem(cause, help));
+            }
         }
         let is_known = |name: &str| members.contains(name) || built_ins.properties.contains(name);
         for (line, name) in script.outline.properties.iter().filter(|it| !is_known(&it.1)) {
-            let known: Vec<_> = built_ins
-                .properties
-                .iter()
-                .map(String::as_str)
-                .chain(members.iter().copied())
-                .collect();
+            let built_in = built_ins.properties.iter().map(String::as_str);
+            let known: Vec<_> = built_in.chain(members.iter().copied()).collect();
             // The data of a call has whatever members the backend gives it.
             let takes_calls =
                 script.outline.functions.iter().any(|it| it.1.starts_with(Handled::Call.prefix()));

@@ -72,12 +72,8 @@ pub(crate) fn check(content: &Content, folder: &Folder, catalog: &Catalog, repor
                 let first = places.entry(name.clone()).or_insert_with(|| script.at(*line));
                 if *first != script.at(*line) {
                     let cause = format!("the function `{name}` is already defined at {first}");
-                    complain(
-                        report,
-                        script
-                            .at(*line)
-                            .problem(cause, format!("{noun} has one function: remove the other")),
-                    );
+                    let help = format!("{noun} has one function: remove the other");
+                    complain(report, script.at(*line).problem(cause, help));
                 }
             }
         }
@@ -105,12 +101,8 @@ pub(crate) fn read_tests(folder: &Folder, report: &Report) -> Vec<TestFile> {
             outlined.outline.functions.iter().filter(|it| it.1.starts_with("test_"))
         {
             if *parameters > 0 {
-                report.add(
-                    outlined.at(*line).problem(
-                        format!("`{name}` has parameters"),
-                        format!("write `fn {name}()`"),
-                    ),
-                );
+                let help = format!("write `fn {name}()`");
+                report.add(outlined.at(*line).problem(format!("`{name}` has parameters"), help));
             }
             tests.push(name.clone());
         }
@@ -120,10 +112,8 @@ pub(crate) fn read_tests(folder: &Folder, report: &Report) -> Vec<TestFile> {
         {
             let (first, rest) = name.split_once('_').unwrap_or_default();
             if strsim::osa_distance(&first.to_lowercase(), "test") <= 1 && !is_called(name) {
-                report.add(outlined.at(*line).problem(
-                    format!("`{name}` never runs"),
-                    format!("did you mean `test_{rest}`?"),
-                ));
+                let help = format!("did you mean `test_{rest}`?");
+                report.add(outlined.at(*line).problem(format!("`{name}` never runs"), help));
             }
         }
         Some(TestFile { script, tests })

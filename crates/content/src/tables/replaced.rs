@@ -10,11 +10,8 @@ pub(super) fn read(file: &mut Table, replacements: &mut Replacements) {
         add_all(table.get("items"), |id, it| successor(ITEMS, id, it), &mut replacements.items);
         let creature = |id: &str, value: &Value| successor(CREATURES, id, value);
         add_all(table.get("creatures"), creature, &mut replacements.creatures);
-        add_all(
-            table.get("objects"),
-            |id, it| successor(OBJECTS, id, it),
-            &mut replacements.objects,
-        );
+        let object = |id: &str, value: &Value| successor(OBJECTS, id, value);
+        add_all(table.get("objects"), object, &mut replacements.objects);
         add_all(table.get("quests"), quest, &mut replacements.quests);
         Some(())
     });

@@ -83,24 +83,14 @@ pub(crate) fn read(
     let (all_connections, mut maps, mut towns) =
         (connect(&zone_drafts), BTreeMap::new(), Vec::new());
     for (zone_draft, connections) in zone_drafts.into_iter().zip(all_connections) {
-        let ZoneDraft {
-            id,
-            name,
-            is_indoors,
-            instancing,
-            tick_rate,
-            ground,
-            mut placements,
-            value,
-            ..
-        } = zone_draft;
+        let ZoneDraft { id, name, ground, mut placements, value, .. } = zone_draft;
         let Ground { walls, drawing, origin } = ground;
         towns.extend(placements.town.take().map(|town| (id.into(), town)));
         let zone = ZoneMap {
             origin,
-            is_indoors,
-            instancing,
-            tick_rate,
+            is_indoors: zone_draft.is_indoors,
+            instancing: zone_draft.instancing,
+            tick_rate: zone_draft.tick_rate,
             ..placements.resolve(name, walls, connections, &value)
         };
         maps.insert(id.into(), drawing.into_json(&zone));
