@@ -7,8 +7,8 @@ use crate::stream::Stream;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 use truetick_protocol::{
-    BinaryDecoder, ClientMessage, Codec, NEWEST_PROTOCOL_VERSION, ServerMessage, SyncMode, Tally,
-    Verbosity,
+    BinaryDecoder, ClientMessage, Codec, MAX_MESSAGE_BYTES, NEWEST_PROTOCOL_VERSION, ServerMessage,
+    SyncMode, Tally, Verbosity,
 };
 use tungstenite::client::IntoClientRequest;
 use tungstenite::protocol::{CloseFrame, WebSocketConfig, frame::coding::CloseCode};
@@ -104,6 +104,12 @@ impl Connection {
             Codec::Json => Message::text(message.to_json()),
             Codec::Binary => Message::binary(message.to_binary()),
         };
+        // The server would end the connection, with a code that is final.
+        if frame.len() > MAX_MESSAGE_BYTES {
+            let why =
+                format!("a message has at most {MAX_MESSAGE_BYTES} bytes, not {}", frame.len());
+            return Err(Error::Invalid(why));
+        }
         match self.socket.send(frame) {
             Err(tungstenite::Error::WriteBufferFull(_)) => Err(Error::Backlog),
             // A full socket keeps the frame queued. A broken one is left for `receive` to find,

@@ -6,7 +6,7 @@ use truetick_protocol::Fault;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The address or an option cannot be used.
+    /// The address, an option or an argument cannot be used, such as a message over 16 KiB.
     #[error("{0}")]
     Invalid(String),
     /// The callback of [`Options::token_from`](crate::Options::token_from) failed, for this reason.

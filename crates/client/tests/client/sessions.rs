@@ -134,6 +134,35 @@ fn events_and_unanswered_intents_are_bounded() {
 }
 
 #[test]
+fn a_message_over_the_servers_limit_is_not_sent() {
+    for codec in [Codec::Json, Codec::Binary] {
+        let (address, server) = serve(|listener| {
+            let mut peer = Peer::admit(&listener, 10);
+            assert_eq!(peer.socket.read().unwrap().len(), MAX_MESSAGE_BYTES);
+            peer.send(delta(11, json!({})));
+            peer.linger();
+        });
+        let mut client = Client::connect(&address, Options::new().codec(codec)).unwrap();
+        let empty = ClientMessage::Chat { payload: Chat::default() };
+        let frame =
+            if codec == Codec::Json { empty.to_json().into_bytes() } else { empty.to_binary() };
+        let longest = "a".repeat(MAX_MESSAGE_BYTES - frame.len());
+
+        let error = client.chat(format!("{longest}a")).unwrap_err();
+        assert_eq!(error.to_string(), "a message has at most 16384 bytes, not 16385");
+        // More than may be unanswered: one that was kept would end in `Backlog`.
+        for _ in 0..70 {
+            let sent = client.send(Action::Custom(Custom::new("write").with("text", &*longest)));
+            assert!(matches!(sent, Err(Error::Invalid(_))));
+        }
+        client.chat(longest).unwrap();
+        client.wait_until(PATIENCE, |client| client.view().tick() == 11).unwrap();
+        drop(client);
+        server.join().unwrap();
+    }
+}
+
+#[test]
 fn relay_mode_fetches_the_zones_walls() {
     let (address, server) = serve(|listener| {
         let peer = Peer::admit(&listener, 10);
