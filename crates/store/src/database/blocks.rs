@@ -1,7 +1,7 @@
 //! Block lists in SQL.
 
 use super::connection::Database;
-use super::value::params;
+use super::value::{pair, params};
 use crate::contract::BlockStore;
 use crate::error::Result;
 use truetick_sim::EntityId;
@@ -10,7 +10,7 @@ impl BlockStore for Database {
     fn blocked_by(&mut self, blocker: EntityId) -> Result<Vec<(EntityId, String)>> {
         let sql = "SELECT id, name FROM blocks JOIN characters ON id = blocked
                    WHERE blocker = $1 ORDER BY id";
-        self.all(sql, params![blocker], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.all(sql, params![blocker], pair)
     }
 
     fn has_blocked(&mut self, blocker: EntityId, other: EntityId) -> Result<bool> {

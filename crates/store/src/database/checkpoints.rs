@@ -98,7 +98,7 @@ impl Database {
             "DELETE FROM patches WHERE zone = $1 AND tick <= $2",
         ];
         let writes = deletes.map(|sql| (sql, params![zone, tick]));
-        self.batch(&writes, |_| Ok(()))?;
+        self.run_batch(&writes)?;
         self.add_balances(zone, add).map(|()| Some(oldest))
     }
 
@@ -134,7 +134,7 @@ impl Database {
                        WHERE zone = $1 AND account = $2 AND item = $3 AND amount = 0";
             writes.push((sql, params![zone, account, item]));
         }
-        self.batch(&writes, |_| Ok(())).map(drop)
+        self.run_batch(&writes).map(drop)
     }
 
     pub(super) fn balances(&mut self, zone: ZoneNumber) -> Result<Vec<Balance>> {

@@ -13,9 +13,10 @@ use super::content_cache::ContentCache;
 use super::engine::{Engine, Statement};
 use super::postgres::Postgres;
 use super::sqlite::Sqlite;
-use super::value::{Row, Value};
+use super::value::{Row, Value, params};
 use crate::error::Result;
 use std::sync::Arc;
+use truetick_sim::EntityId;
 
 pub(super) enum Backend {
     Sqlite(Sqlite),
@@ -68,20 +69,45 @@ impl Database {
         self.engine().execute(statements, &mut visit)
     }
 
+    /// A [`Self::batch`] that reads nothing.
+    pub(super) fn run_batch(&mut self, statements: &[Statement<'_>]) -> Result<Vec<u64>> {
+        self.batch(statements, |_| Ok(()))
+    }
+
+    /// The rows of a [`Self::batch`], in order.
+    pub(super) fn read_batch<T>(
+        &mut self,
+        statements: &[Statement<'_>],
+        mut read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.batch(statements, |row| read(row).map(|it| rows.push(it)))?;
+        Ok(rows)
+    }
+
+    /// The rows that one statement gives with each player as `$1`, in one round trip.
+    pub(super) fn read_for_each<T>(
+        &mut self,
+        sql: &str,
+        players: &[EntityId],
+        read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let reads: Vec<_> = players.iter().map(|player| (sql, params![player])).collect();
+        self.read_batch(&reads, read)
+    }
+
     /// Returns how many rows it changed.
     pub(super) fn run(&mut self, sql: &str, params: Vec<Value<'_>>) -> Result<u64> {
-        Ok(self.batch(&[(sql, params)], |_| Ok(()))?.iter().sum())
+        Ok(self.run_batch(&[(sql, params)])?.iter().sum())
     }
 
     pub(super) fn all<T>(
         &mut self,
         sql: &str,
         params: Vec<Value<'_>>,
-        mut read: impl FnMut(&Row<'_>) -> Result<T>,
+        read: impl FnMut(&Row<'_>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let mut rows = Vec::new();
-        self.batch(&[(sql, params)], |row| read(row).map(|it| rows.push(it)))?;
-        Ok(rows)
+        self.read_batch(&[(sql, params)], read)
     }
 
     /// For a statement that gives one row at most.

@@ -78,7 +78,7 @@ impl Database {
             writes.extend(parts.iter().map(|&part| (add, params![hash, RULES_VERSION, part])));
             self.write(|db| {
                 db.hold_off_collection();
-                db.batch(&writes, |_| Ok(()))
+                db.run_batch(&writes)
             })?;
         }
         Ok(())
@@ -121,7 +121,7 @@ impl Database {
             }
             let writes: Vec<_> =
                 parts.iter().map(|(hash, part)| (sql, params![*hash, part])).collect();
-            self.write(|db| db.batch(&writes, |_| Ok(())))?;
+            self.write(|db| db.run_batch(&writes))?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@
 //! and looks again for names. So no content goes while a name for it is on its way.
 
 use super::connection::Database;
-use super::value::params;
+use super::value::{pair, params};
 use crate::error::Result;
 use crate::format::content::PartHash;
 
@@ -41,8 +41,7 @@ impl Database {
         );
         let list = format!("SELECT hash, rules FROM contents WHERE {unnamed}");
         let delete = format!("DELETE FROM contents WHERE hash = $1 AND rules = $2 AND {unnamed}");
-        let contents: Vec<(u64, u32)> =
-            self.all(&list, params![], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let contents: Vec<(u64, u32)> = self.all(&list, params![], pair)?;
         for (hash, rules) in contents {
             self.collect(|db| db.run(&delete, params![hash, rules]).map(drop))?;
         }
@@ -52,7 +51,7 @@ impl Database {
         let parts: Vec<PartHash> = self.all(&list, params![], |row| row.get(0))?;
         for some in parts.chunks(PARTS_AT_A_TIME) {
             let deletes: Vec<_> = some.iter().map(|hash| (&*delete, params![hash])).collect();
-            self.collect(|db| db.batch(&deletes, |_| Ok(())).map(drop))?;
+            self.collect(|db| db.run_batch(&deletes).map(drop))?;
         }
         Ok(())
     }

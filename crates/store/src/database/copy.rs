@@ -2,7 +2,7 @@
 //! which tables there are, so none can be forgotten.
 
 use super::connection::{Backend, Database};
-use super::value::{Row, Value, params};
+use super::value::{Row, Value, pair, params};
 use crate::error::Result;
 
 const ROWS_AT_A_TIME: usize = 1_000;
@@ -56,10 +56,10 @@ fn tables_of(sqlite: &mut Database) -> Result<Vec<Table>> {
                              WHERE pk = 1 AND it.sql LIKE '%AUTOINCREMENT%')
                FROM sqlite_schema AS it WHERE type = 'table' AND name NOT LIKE 'sqlite%'
                ORDER BY rowid";
-    let tables: Vec<(String, _)> = sqlite.all(sql, params![], |it| Ok((it.get(0)?, it.get(1)?)))?;
+    let tables: Vec<(String, _)> = sqlite.all(sql, params![], pair)?;
     let with_columns = |(name, counter)| {
         let sql = "SELECT name, type FROM pragma_table_info($1) ORDER BY cid";
-        let columns = sqlite.all(sql, params![&name], |it| Ok((it.get(0)?, it.get(1)?)))?;
+        let columns = sqlite.all(sql, params![&name], pair)?;
         Ok(Table { name, columns, counter })
     };
     tables.into_iter().map(with_columns).collect()
@@ -73,7 +73,7 @@ fn copy_rows(from: &mut Database, to: &mut Database, table: &Table) -> Result<u6
     let insert = format!("INSERT INTO \"{name}\" ({names}) VALUES ({places})");
     let mut flush = |rows: Vec<Vec<Cell>>| {
         let inserts = rows.iter().map(|row| (&*insert, row.iter().map(Cell::value).collect()));
-        to.batch(&inserts.collect::<Vec<_>>(), |_| Ok(())).map(|done| done.iter().sum::<u64>())
+        to.run_batch(&inserts.collect::<Vec<_>>()).map(|done| done.iter().sum::<u64>())
     };
     let (mut rows, mut bytes, mut copied) = (Vec::new(), 0, 0);
     from.batch(&[(&format!("SELECT {names} FROM \"{name}\""), params![])], |row| {

@@ -1,7 +1,7 @@
 //! Parties, guilds and invitations in SQL.
 
 use super::connection::Database;
-use super::value::{containing, params};
+use super::value::{containing, pair, params};
 use crate::contract::GroupStore;
 use crate::error::{Error, Result};
 use crate::groups::{Group, GuildListing, Invitation, Kind, Member, Rank, Sent};
@@ -210,9 +210,7 @@ impl GroupStore for Database {
                    UNION ALL SELECT character FROM partings WHERE character = $1 AND at_ms > $3";
         let lately_ms = now_ms.saturating_sub(REMOVAL_NOTICE_MS);
         let each: Vec<_> = players.iter().map(|it| (sql, params![it, now_ms, lately_ms])).collect();
-        let mut found = BTreeSet::new();
-        self.batch(&each, |row| row.get(0).map(|player| _ = found.insert(player)))?;
-        Ok(found)
+        self.read_batch(&each, |row| row.get(0)).map(BTreeSet::from_iter)
     }
 
     fn name_if_online(&mut self, player: EntityId) -> Result<Option<String>> {
@@ -224,8 +222,6 @@ impl GroupStore for Database {
         let sql = "SELECT id, name FROM name_keys JOIN characters ON id = character
                    WHERE (look = $1 OR folded_look = $2) AND zone IS NOT NULL LIMIT 2";
         let looks = Looks::of(name);
-        self.all(sql, params![&looks.as_written, &looks.folded], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })
+        self.all(sql, params![&looks.as_written, &looks.folded], pair)
     }
 }

@@ -3,7 +3,7 @@
 use super::checkpoints::BYTES_DELETED_AT_A_TIME;
 use super::clocks::RUNNING_CLOCK_STEP_SECONDS;
 use super::connection::Database;
-use super::value::{Row, params};
+use super::value::{Row, pair, params};
 use crate::contract::{InstanceStore, ZoneStore};
 use crate::error::Result;
 use crate::groups::Kind;
@@ -32,7 +32,7 @@ impl Database {
     pub fn instances(&mut self, limit: usize) -> Result<Vec<(ZoneId, usize)>> {
         let sql = "SELECT id, (SELECT count(*) FROM characters WHERE zone = number) FROM zones
             WHERE id <> map ORDER BY number DESC LIMIT $1";
-        self.all(sql, params![limit], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.all(sql, params![limit], pair)
     }
 
     fn forget_ticks_and_row(&mut self, zone: ZoneNumber) -> Result<()> {
@@ -51,7 +51,7 @@ impl InstanceStore for Database {
     fn populations(&mut self, map: &MapId) -> Result<Vec<(ZoneId, usize)>> {
         let sql = "SELECT id, (SELECT count(*) FROM characters WHERE zone = number) FROM zones
             WHERE map = $1 AND owner IS NOT NULL";
-        self.all(sql, params![map.as_str()], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.all(sql, params![map.as_str()], pair)
     }
 
     fn party_zones(
@@ -64,13 +64,8 @@ impl InstanceStore for Database {
             JOIN characters ON characters.id = mate.character
             JOIN zones ON zones.number = characters.zone
             WHERE own.character = $1 AND own.kind = $2 AND zones.map = $3 ORDER BY zones.number";
-        let read = |id: EntityId| (sql, params![id, Kind::Party as u32, map.as_str()]);
-        let mut found = Vec::new();
-        self.batch(&players.iter().map(|id: &EntityId| read(*id)).collect::<Vec<_>>(), |row| {
-            found.push((row.get(0)?, row.get(1)?));
-            Ok(())
-        })?;
-        Ok(found)
+        let reads = players.iter().map(|id| (sql, params![id, Kind::Party as u32, map.as_str()]));
+        self.read_batch(&reads.collect::<Vec<_>>(), pair)
     }
 
     fn retire(
@@ -100,7 +95,7 @@ impl InstanceStore for Database {
                 (insert, params![number, id.as_str(), now, bytes]),
                 (count, params![bytes]),
             ];
-            db.batch(&writes, |_| Ok(())).map(|_| true)
+            db.run_batch(&writes).map(|_| true)
         })
     }
 
@@ -137,7 +132,7 @@ impl InstanceStore for Database {
         ];
         self.write(|db| {
             db.lock_balances()?;
-            db.batch(&deletes.map(|sql| (sql, params![number])), |_| Ok(()))?;
+            db.run_batch(&deletes.map(|sql| (sql, params![number])))?;
             if is_small { db.forget_ticks_and_row(number) } else { Ok(()) }
         })?;
         if is_small { Ok(()) } else { self.forget_ticks_and_row(number) }

@@ -67,12 +67,9 @@ fn moves(commit: &Commit) -> impl Iterator<Item = (EntityId, Statement<'_>, Erro
 
 /// Likewise. A message may have been turned back since the zone read it, which then starts again.
 fn receipts(commit: &Commit) -> impl Iterator<Item = (Statement<'_>, Error)> {
-    let delete = |number: u64| ("DELETE FROM messages WHERE number = $1", params![number]);
-    commit
-        .exchange
-        .received
-        .iter()
-        .map(move |&number: &u64| (delete(number), Error::Deposed(commit.zone)))
+    let sql = "DELETE FROM messages WHERE number = $1";
+    let received = commit.exchange.received.iter();
+    received.map(move |number| ((sql, params![number]), Error::Deposed(commit.zone)))
 }
 
 impl Database {
@@ -209,7 +206,7 @@ impl Database {
         let (updates, errors): (Vec<_>, Vec<_>) =
             moved.chain(commits.iter().flat_map(|it| receipts(it))).unzip();
         writes.extend(updates);
-        let changed = self.batch(&writes, |_| Ok(()))?;
+        let changed = self.run_batch(&writes)?;
         let failed = changed[inserts..].iter().zip(errors).find(|(rows, _)| **rows != 1);
         failed.map_or(Ok(()), |(_, error)| Err(error))?;
         let exchanges = || commits.iter().map(|it| &it.exchange);

@@ -1,7 +1,7 @@
 //! Messages in SQL, and the bounds on inboxes.
 
 use super::connection::Database;
-use super::value::{Row, params};
+use super::value::{Row, pair, params};
 use crate::contract::MessageStore;
 use crate::error::{Error, Result};
 use crate::format::{decode_message, encode_message};
@@ -70,7 +70,7 @@ impl Database {
             };
             (&*sql, params![zone, character, !goods.is_empty(), body])
         });
-        self.batch(&inserts.collect::<Vec<_>>(), |_| Ok(()))?;
+        self.run_batch(&inserts.collect::<Vec<_>>())?;
         self.send_back(refused)
     }
 
@@ -90,8 +90,8 @@ impl Database {
                 params![id, MAX_CHARACTER_INBOX],
             ),
         });
-        let mut rooms = Vec::<Option<usize>>::new();
-        self.batch(&reads.collect::<Vec<_>>(), |row| row.get(0).map(|it| rooms.push(it)))?;
+        let rooms =
+            self.read_batch(&reads.collect::<Vec<_>>(), |row| row.get::<Option<usize>>(0))?;
         Ok(receivers.into_iter().zip(rooms).filter_map(|(it, room)| Some((it, room?))).collect())
     }
 
@@ -161,13 +161,7 @@ impl MessageStore for Database {
     fn zones_of(&mut self, characters: &[EntityId]) -> Result<Vec<(EntityId, ZoneId)>> {
         let sql = "SELECT characters.id, zones.id FROM characters JOIN zones ON number = zone
             WHERE characters.id = $1";
-        let reads: Vec<_> = characters.iter().map(|id| (sql, params![id])).collect();
-        let mut found = Vec::new();
-        self.batch(&reads, |row| {
-            found.push((row.get(0)?, row.get(1)?));
-            Ok(())
-        })?;
-        Ok(found)
+        self.read_for_each(sql, characters, pair)
     }
 
     fn turn_back(&mut self, receiver: &Address, is_gone_for_good: bool) -> Result<()> {
@@ -181,7 +175,7 @@ impl MessageStore for Database {
                     ("DELETE FROM messages WHERE number = $1", params![it.number])
                 };
                 // Another node may be doing the same.
-                let deleted = db.batch(&some.iter().map(delete).collect::<Vec<_>>(), |_| Ok(()))?;
+                let deleted = db.run_batch(&some.iter().map(delete).collect::<Vec<_>>())?;
                 let own = some.iter().zip(deleted).filter(|(_, rows)| *rows == 1);
                 db.send_back(own.map(|(it, _)| (it.message.clone(), "no_receiver")).collect())
             })

@@ -1,7 +1,7 @@
 //! Bans, mutes, and the log of what moderators did, in SQL.
 
 use super::connection::Database;
-use super::value::{Row, containing, params};
+use super::value::{Row, containing, pair, params};
 use crate::accounts::TokenHash;
 use crate::contract::PlayerStore;
 use crate::error::{Error, Result};
@@ -34,8 +34,12 @@ fn standing(row: &Row<'_>) -> Result<Standing> {
 }
 
 fn profile(row: &Row<'_>) -> Result<Profile> {
-    let zone = row.get::<Option<String>>(6)?.map(|id| id.as_str().into());
-    Ok(Profile { player: row.get(4)?, name: row.get(5)?, zone, standing: standing(row)? })
+    Ok(Profile {
+        player: row.get(4)?,
+        name: row.get(5)?,
+        zone: row.get(6)?,
+        standing: standing(row)?,
+    })
 }
 
 fn numbered_entry(row: &Row<'_>) -> Result<(u64, AuditEntry)> {
@@ -167,13 +171,9 @@ impl PlayerStore for Database {
     }
 
     fn standings(&mut self, players: &[EntityId]) -> Result<BTreeMap<EntityId, Standing>> {
-        let statements: Vec<_> = players.iter().map(|id| (STANDING, params![id])).collect();
-        let mut found = BTreeMap::new();
-        self.batch(&statements, |row| {
-            found.insert(row.get(4)?, standing(row)?);
-            Ok(())
-        })?;
-        Ok(found)
+        let found =
+            self.read_for_each(STANDING, players, |row| Ok((row.get(4)?, standing(row)?)))?;
+        Ok(found.into_iter().collect())
     }
 
     fn sanction(&mut self, player: EntityId, sanction: &Sanction) -> Result<()> {
@@ -196,39 +196,21 @@ impl PlayerStore for Database {
                 ),
             ],
         };
-        self.write(|db| db.batch(&writes, |_| Ok(())).map(drop))
+        self.write(|db| db.run_batch(&writes).map(drop))
     }
 
     fn names(&mut self, players: &[EntityId]) -> Result<Vec<(EntityId, String)>> {
-        self.text_of_each("SELECT id, name FROM characters WHERE id = $1", players)
+        self.read_for_each("SELECT id, name FROM characters WHERE id = $1", players, pair)
     }
 
     fn account_names(&mut self, players: &[EntityId]) -> Result<Vec<(EntityId, String)>> {
         let sql = "SELECT character, username FROM accounts WHERE character = $1 UNION ALL
                    SELECT character, 'jwt:' || subject FROM identities WHERE character = $1";
-        self.text_of_each(sql, players)
+        self.read_for_each(sql, players, pair)
     }
 
     fn revoked_tokens(&mut self, players: &[EntityId]) -> Result<Vec<(EntityId, TokenHash)>> {
         let sql = "SELECT character, hash FROM tokens WHERE character = $1 AND is_revoked = 1";
-        let reads: Vec<_> = players.iter().map(|player| (sql, params![player])).collect();
-        let mut revoked = Vec::new();
-        self.batch(&reads, |row| {
-            revoked.push((row.get(0)?, row.get(1)?));
-            Ok(())
-        })?;
-        Ok(revoked)
-    }
-}
-
-impl Database {
-    fn text_of_each(&mut self, sql: &str, players: &[EntityId]) -> Result<Vec<(EntityId, String)>> {
-        let reads: Vec<_> = players.iter().map(|player| (sql, params![player])).collect();
-        let mut texts = Vec::new();
-        self.batch(&reads, |row| {
-            texts.push((row.get(0)?, row.get(1)?));
-            Ok(())
-        })?;
-        Ok(texts)
+        self.read_for_each(sql, players, pair)
     }
 }

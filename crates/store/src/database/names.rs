@@ -1,7 +1,7 @@
 //! Characters' names, and the keys by which they are found and told apart.
 
 use super::connection::Database;
-use super::value::params;
+use super::value::{pair, params};
 use crate::contract::GroupStore;
 use crate::error::{Error, Result};
 use truetick_sim::EntityId;
@@ -67,13 +67,13 @@ impl Database {
         let writes = keys.iter().map(|(player, folded, looks)| {
             (sql, params![*player, folded, &looks.as_written, &looks.folded])
         });
-        self.batch(&writes.collect::<Vec<_>>(), |_| Ok(())).map(drop)
+        self.run_batch(&writes.collect::<Vec<_>>()).map(drop)
     }
 
     /// After a migration. The names themselves stay as they were typed.
     pub(super) fn key_all_names(&mut self) -> Result<()> {
         let sql = "SELECT id, name FROM characters";
-        let names = self.all(sql, params![], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let names = self.all(sql, params![], pair)?;
         names.chunks(KEYED_AT_A_TIME).try_for_each(|names| self.key_names(names))?;
 
         let guilds: Vec<(u64, Looks)> =
@@ -82,6 +82,6 @@ impl Database {
             })?;
         let sql = "UPDATE guilds SET look = $1, folded_look = $2 WHERE id = $3";
         let writes = guilds.iter().map(|(id, it)| (sql, params![&it.as_written, &it.folded, id]));
-        self.batch(&writes.collect::<Vec<_>>(), |_| Ok(())).map(drop)
+        self.run_batch(&writes.collect::<Vec<_>>()).map(drop)
     }
 }

@@ -55,11 +55,8 @@ impl NodeStore for Database {
             (&*correct, params![MAX_AHEAD_MS]),
             (&*list, params![]),
         ];
-        let mut nodes = Vec::new();
-        let mut read = |row: &Row<'_>| node_row(row).map(|it| nodes.push(it));
         // In a transaction, a heartbeat that the network held up for long is never taken.
-        self.write(|db| db.batch(&statements, &mut read))?;
-        Ok(nodes)
+        self.write(|db| db.read_batch(&statements, node_row))
     }
 
     fn nodes(&mut self) -> Result<Vec<NodeRow>> {

@@ -65,6 +65,11 @@ impl Row<'_> {
     }
 }
 
+/// The first two columns.
+pub(super) fn pair<A: Column, B: Column>(row: &Row<'_>) -> Result<(A, B)> {
+    Ok((row.get(0)?, row.get(1)?))
+}
+
 pub(crate) trait Column: Sized {
     /// `None` for a null.
     fn read(row: &Row<'_>, column: usize) -> Result<Option<Self>>;

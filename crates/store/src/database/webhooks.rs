@@ -1,7 +1,7 @@
 //! The queue of webhooks. A tick's commit adds to it, and any node sends from it.
 
 use super::connection::Database;
-use super::value::params;
+use super::value::{pair, params};
 use crate::error::Result;
 use crate::format::{decode_value, encode_value};
 use std::collections::BTreeMap;
@@ -42,7 +42,7 @@ impl Database {
                 now = self.clock_ms()
             );
             let inserts = all.iter().take(room).map(|data| (&*sql, params![name, data]));
-            self.batch(&inserts.collect::<Vec<_>>(), |_| Ok(()))?;
+            self.run_batch(&inserts.collect::<Vec<_>>())?;
         }
         Ok(())
     }
@@ -60,32 +60,27 @@ impl Database {
             "SELECT number, due_ms FROM webhooks WHERE name = $1
             AND (due_ms <= (SELECT {now}) OR due_ms > (SELECT {now}) + $2) ORDER BY due_ms, number LIMIT $3"
         );
-        let due: Vec<(u64, u64)> =
-            self.all(&sql, params![name, LONGEST_WAIT_MS, limit], |row| {
-                Ok((row.get(0)?, row.get(1)?))
-            })?;
+        let due: Vec<(u64, u64)> = self.all(&sql, params![name, LONGEST_WAIT_MS, limit], pair)?;
         let sql = format!(
             "UPDATE webhooks SET due_ms = {now} + $3, tries = tries + 1 WHERE number = $1 AND due_ms = $2
             RETURNING number, made_at_ms, tries, data"
         );
         let takes: Vec<_> =
             due.iter().map(|(number, due_ms)| (&*sql, params![number, due_ms, lease_ms])).collect();
-        let mut taken = Vec::new();
-        if !takes.is_empty() {
-            self.write(|db| {
-                db.batch(&takes, |row| {
-                    let data = decode_value(&row.get::<Vec<u8>>(3)?, "a webhook");
-                    taken.push(Webhook {
-                        number: row.get(0)?,
-                        made_at_ms: row.get(1)?,
-                        tries: row.get(2)?,
-                        data,
-                    });
-                    Ok(())
-                })
-            })?;
+        if takes.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(taken)
+        self.write(|db| {
+            db.read_batch(&takes, |row| {
+                let data = decode_value(&row.get::<Vec<u8>>(3)?, "a webhook");
+                Ok(Webhook {
+                    number: row.get(0)?,
+                    made_at_ms: row.get(1)?,
+                    tries: row.get(2)?,
+                    data,
+                })
+            })
+        })
     }
 
     /// Each by its number, with the pause before its next try. Without one it leaves the queue.
@@ -97,7 +92,7 @@ impl Database {
             None => ("DELETE FROM webhooks WHERE number = $1", params![number]),
         });
         let writes: Vec<_> = writes.collect();
-        self.write(|db| db.batch(&writes, |_| Ok(())).map(drop))
+        self.write(|db| db.run_batch(&writes).map(drop))
     }
 
     /// By name: how many wait, and when the oldest was made.

@@ -2,7 +2,7 @@
 
 use super::clocks::RUNNING_CLOCK_STEP_SECONDS;
 use super::connection::Database;
-use super::value::{Row, params};
+use super::value::{Row, pair, params};
 use crate::contract::ZoneStore;
 use crate::error::{Error, Result};
 use crate::rows::*;
@@ -13,7 +13,7 @@ const WITH_ID: &str = "SELECT number, id, map, owner, epoch FROM zones WHERE id 
 
 /// Of `number, id, map, owner, epoch`.
 fn zone_row(row: &Row<'_>) -> Result<ZoneRow> {
-    let (id, map) = (row.get::<String>(1)?.as_str().into(), row.get::<String>(2)?.as_str().into());
+    let (id, map) = (row.get(1)?, row.get::<String>(2)?.as_str().into());
     Ok(ZoneRow { number: row.get(0)?, id, map, owner: row.get(3)?, epoch: row.get(4)? })
 }
 
@@ -93,7 +93,7 @@ impl ZoneStore for Database {
     fn alarms(&mut self, limit: usize) -> Result<Vec<(u64, ZoneId)>> {
         let sql = "SELECT alarm_ms, id FROM zones WHERE alarm_ms IS NOT NULL AND owner IS NULL
             ORDER BY alarm_ms LIMIT $1";
-        self.all(sql, params![limit], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.all(sql, params![limit], pair)
     }
 
     fn claim(
@@ -129,7 +129,7 @@ impl ZoneStore for Database {
 
     fn eras(&mut self, zone: ZoneNumber) -> Result<Vec<(Tick, u64)>> {
         let sql = "SELECT tick, number FROM eras WHERE zone = $1 ORDER BY tick";
-        self.all(sql, params![zone], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.all(sql, params![zone], pair)
     }
 
     fn save_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<()> {

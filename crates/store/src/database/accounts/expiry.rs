@@ -2,7 +2,7 @@
 
 use crate::contract::MessageStore;
 use crate::database::connection::Database;
-use crate::database::value::params;
+use crate::database::value::{pair, params};
 use crate::error::{Error, Result};
 use crate::format::decode_character;
 
@@ -40,9 +40,7 @@ impl Database {
             let sql = "SELECT id, state FROM tokens JOIN characters ON id = character
                        WHERE is_guest = 1 AND expires_at < $1 AND zone IS NULL LIMIT $2 FOR UPDATE";
             let guests: Vec<(EntityId, Option<Vec<u8>>)> =
-                db.all(sql, params![expired_before, GUESTS_AT_A_TIME], |row| {
-                    Ok((row.get(0)?, row.get(1)?))
-                })?;
+                db.all(sql, params![expired_before, GUESTS_AT_A_TIME], pair)?;
             let count = guests.len() as u64;
             for (id, state) in guests {
                 match state.map(|bytes| decode_character(id, &bytes)).transpose() {

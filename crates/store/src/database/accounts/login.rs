@@ -3,7 +3,7 @@
 use crate::accounts::{Credential, LoggedIn, LoginRules, Now, TokenHash};
 use crate::contract::BlockStore;
 use crate::database::connection::Database;
-use crate::database::value::params;
+use crate::database::value::{pair, params};
 use crate::error::Result;
 use truetick_sim::EntityId;
 
@@ -70,7 +70,7 @@ impl Database {
         let sql = "UPDATE tokens SET expires_at = $1
                    WHERE hash = $2 AND expires_at > $3 AND is_guest = 1 AND is_revoked = 0
                    RETURNING character, (SELECT name FROM characters WHERE id = tokens.character)";
-        self.one(sql, params![until, token, now.running], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.one(sql, params![until, token, now.running], pair)
     }
 
     /// Makes a character for one who comes for the first time.
@@ -84,7 +84,7 @@ impl Database {
         let look_up = |db: &mut Self| {
             let sql = "SELECT id, name FROM identities JOIN characters ON id = character
                        WHERE issuer = $1 AND subject = $2";
-            db.one(sql, params![issuer, subject], |row| Ok((row.get(0)?, row.get(1)?)))
+            db.one(sql, params![issuer, subject], pair)
         };
         if let Some(known) = look_up(self)? {
             return Ok(Some(known));
