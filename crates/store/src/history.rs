@@ -102,11 +102,11 @@ pub(crate) fn read_content(store: &mut dyn Store, hash: u64, tick: Tick) -> Resu
     store.load_content(hash)?.ok_or_else(missing)
 }
 
-/// From the oldest checkpoint to the newest tick. The first is a state, not a tick to run.
-pub fn kept_ticks(store: &mut dyn Store, zone: ZoneNumber) -> Result<RangeInclusive<Tick>> {
+/// See [`ZoneHistory::kept`].
+pub(crate) fn kept_ticks(store: &mut dyn Store, zone: ZoneNumber) -> Result<RangeInclusive<Tick>> {
     let oldest = store.checkpoints(zone)?.first().map(|(info, _)| info.tick);
-    Ok(oldest.ok_or_else(|| Error::Damaged("it has no checkpoint".into()))?
-        ..=store.last_tick(zone)?)
+    let oldest = oldest.ok_or_else(|| Error::Damaged("it has no checkpoint".into()))?;
+    Ok(oldest..=store.last_tick(zone)?)
 }
 
 /// A recovery by the ledger starts a new chain, which ends the old one's reservation.
@@ -128,7 +128,7 @@ pub(crate) fn reserved_through(
 pub struct ZoneHistory {
     pub number: ZoneNumber,
     pub id: ZoneId,
-    /// See [`kept_ticks`].
+    /// From the oldest checkpoint, which is a state and not a tick to run, to the newest tick.
     pub kept: RangeInclusive<Tick>,
     /// Clients may have been shown quiet ticks up to this one, which are not written yet. Without a
     /// reservation it is the end of `kept`.

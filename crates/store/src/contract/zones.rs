@@ -52,9 +52,9 @@ pub trait ZoneStore {
     /// The tick, hash and news of each tick from `first` on, without reading the rest.
     fn headlines(&mut self, zone: ZoneNumber, first: Tick) -> Result<Vec<(Tick, u64, Vec<u8>)>>;
 
-    /// Each tick in which characters or goods arrive begins an era of its zone.
-    /// These are their ticks and numbers, in
-    /// order. Numbers rise across all zones, so both always arrive in a later era than they left.
+    /// Each tick in which characters or goods arrive begins an era of its zone. These are their ticks
+    /// and numbers, in order. Numbers rise across all zones, so whatever arrives does so in a later
+    /// era than it left.
     fn eras(&mut self, zone: ZoneNumber) -> Result<Vec<(Tick, u64)>>;
 
     /// Its tick must be committed. It replaces one of the same zone, tick and chain.

@@ -9,8 +9,8 @@ use crate::rows::WaitingMessage;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_sim::{Address, EntityId, Message, MessageKind, ZoneId};
 
-pub const MAX_CHARACTER_INBOX: usize = 1_000;
-pub const MAX_ZONE_INBOX: usize = 20_000;
+const MAX_CHARACTER_INBOX: usize = 1_000;
+const MAX_ZONE_INBOX: usize = 20_000;
 /// For one transaction, which a tick's commit may be waiting for.
 const TURNED_BACK_AT_A_TIME: usize = 1_000;
 

@@ -36,7 +36,7 @@ pub use clocks::RUNNING_CLOCK_STEP_SECONDS;
 pub use connection::Database;
 pub use copy::Copied;
 pub use location::{Access, Location};
-pub use messages::{Inbox, MAX_CHARACTER_INBOX, MAX_ZONE_INBOX};
+pub use messages::Inbox;
 #[cfg(feature = "fuzzing")]
 pub use postgres::read_credentials;
 pub use sqlite::{DATABASE_FILE, NewFolder};

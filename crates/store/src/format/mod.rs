@@ -19,4 +19,3 @@ pub(crate) use state::{
     decode_message, decode_state, decode_value, encode_character, encode_message, encode_value,
 };
 pub(crate) use tick::{decode_news, encode_tick, encode_unfinished_tick};
-pub use upgrade::FORMAT_VERSION;

@@ -6,7 +6,7 @@
 use rmpv::Value;
 
 /// Of the bytes in rows. The database's tables have a version of their own.
-pub const FORMAT_VERSION: u8 = STEPS.len() as u8 + 1;
+pub(super) const FORMAT_VERSION: u8 = STEPS.len() as u8 + 1;
 
 /// What a blob holds.
 #[derive(Clone, Copy)]
