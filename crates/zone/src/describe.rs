@@ -90,7 +90,31 @@ fn casting(Cast { skill, focus, began_at, ends_at }: &Cast, clock: ZoneClock) ->
     casting
 }
 
-/// `None` for what nobody sees.
+/// Whether it has [`traits`], at a fraction of their cost.
+pub(crate) fn is_visible(content: &Content, detail: &Detail) -> bool {
+    match detail {
+        Detail::Creature(creature) => content.creatures.contains_key(&creature.template),
+        Detail::Node(node) => content.resources.contains_key(&node.resource),
+        Detail::Object(object) => content.objects.contains_key(&object.template),
+        Detail::Player(_)
+        | Detail::Loot(_)
+        | Detail::Person(_)
+        | Detail::Portal(_)
+        | Detail::Ground(_) => true,
+        Detail::Shop(_)
+        | Detail::Council(_)
+        | Detail::Chronicle(_)
+        | Detail::World(_)
+        | Detail::Row(_)
+        | Detail::Message(_)
+        | Detail::Clock(_)
+        | Detail::Projectile(_)
+        | Detail::Trail(_)
+        | Detail::Instance(_) => false,
+    }
+}
+
+/// `None` unless it [`is_visible`].
 pub(crate) fn traits(
     content: &Content,
     plan: &TownPlan,
@@ -178,18 +202,7 @@ pub(crate) fn traits(
             traits
         }
         Detail::Ground(changed) => ground(content, changed),
-        Detail::Shop(_)
-        | Detail::Council(_)
-        | Detail::Chronicle(_)
-        | Detail::World(_)
-        | Detail::Row(_)
-        | Detail::Message(_)
-        | Detail::Clock(_)
-        | Detail::Projectile(_)
-        | Detail::Trail(_)
-        | Detail::Instance(_) => {
-            return None;
-        }
+        _ => return None,
     };
     let fields = detail.notes().map(|notes| values::fields(content, notes, Visibility::Public));
     traits.casting = detail.fighter().and_then(|it| it.cast.as_ref()).map(|it| casting(it, clock));

@@ -256,7 +256,7 @@ impl Published {
     }
 
     fn add(&mut self, id: EntityId, body: &Body, detail: &Arc<Detail>) {
-        if self.describer.traits(detail, self.clock).is_none() {
+        if !describe::is_visible(&self.content, detail) {
             return;
         }
         let own = detail.player().map(|it| describe_own::own(&self.content, it, self.clock));
