@@ -12,7 +12,7 @@ use truetick_protocol::close;
 use truetick_sim::content::Content;
 use truetick_sim::{Hasher, ZoneId};
 use truetick_store::{Error, NodeId, Result, Store};
-use truetick_zone::{Closing, Handoff, Link};
+use truetick_zone::{Closing, Handoff, Link, NOT_LOADED, REPLACED};
 
 /// Outlasts a takeover.
 const PATIENCE_MS: u64 = 20_000;
@@ -27,9 +27,7 @@ const STORE_RETRY_MS: u64 = 500;
 const MAX_LOOKUPS_AT_A_TIME: usize = 256;
 
 const RESTARTING: Closing = (close::RESTARTING, "the server is restarting");
-const REPLACED: Closing = (close::REPLACED, "connected again elsewhere");
 const UNAVAILABLE: Closing = (close::UNAVAILABLE, "the zone is unavailable");
-const NOT_LOADED: Closing = (close::UNAVAILABLE, "the character could not be loaded");
 
 /// What routing goes by, and acts through.
 pub(crate) struct Routing<'a, L> {

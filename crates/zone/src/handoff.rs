@@ -1,10 +1,9 @@
 //! A connection on its way to the zone that has its character: after a login, through a portal, or
 //! because its zone has moved or restarted.
 
-use crate::rate_limits::RateLimits;
-
 use crate::intents;
 use crate::link::OwnedFrame;
+use crate::rate_limits::RateLimits;
 use crate::sanctions::Terms;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;

@@ -3,13 +3,15 @@
 use crate::typed::tidy;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use truetick_protocol::{ClientMessage, Fault};
+use truetick_protocol::{ClientMessage, Fault, close};
 
 /// What a flooder sends beyond this waits in its own socket.
 pub(crate) const MAX_FRAMES_PER_TICK: usize = 512;
 
 /// A close code and its reason.
 pub type Closing = (u16, &'static str);
+
+pub(crate) const FLOODING: Closing = (close::FLOODING, "far over a rate limit");
 
 pub enum Frame<'a> {
     Text(&'a [u8]),

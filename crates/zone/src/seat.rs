@@ -3,13 +3,13 @@
 use crate::connection::Connection;
 use crate::handoff::{Handoff, InFlight, Reply};
 use crate::intents;
-use crate::link::{Closing, Link, MAX_FRAMES_PER_TICK};
+use crate::link::{Closing, FLOODING, Link, MAX_FRAMES_PER_TICK};
 use crate::rate_limits::{Limit, RateLimits};
 use crate::sanctions::Terms;
 
 use std::collections::VecDeque;
 use truetick_protocol::{
-    self as wire, Chat, ClientMessage, ErrorCode, Fault, GroupKind, Operation, ServerMessage, close,
+    self as wire, Chat, ClientMessage, ErrorCode, Fault, GroupKind, Operation, ServerMessage,
 };
 use truetick_sim::{Action, Character, Command, EntityId, Input, Intent, World, ZoneId, prefetch};
 
@@ -186,7 +186,7 @@ impl<L: Link> Seat<L> {
 
     fn read_frames(&mut self, connection: &mut Connection<L>, now_ms: u64) -> Result<(), Closing> {
         if self.limits.is_flooding() {
-            return Err((close::FLOODING, "far over a rate limit"));
+            return Err(FLOODING);
         }
         for _ in 0..MAX_FRAMES_PER_TICK {
             let decoded = connection.link.receive(|frame| frame.decode());

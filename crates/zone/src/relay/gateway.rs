@@ -3,7 +3,7 @@
 use super::batches::{ConnectionNumber, Down, DownItem, Up, UpItem};
 use crate::closing::ClosingLinks;
 use crate::handoff::{Handoff, InFlight, SessionState};
-use crate::link::{Batch, Frame, Kind, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
+use crate::link::{Batch, Closing, Frame, Kind, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
 use std::collections::{BTreeMap, VecDeque};
 
 /// Shorter than a lease, so that the connections are ready when another node has the zone.
@@ -139,11 +139,7 @@ fn may_be_ping(frame: &Frame<'_>) -> bool {
 }
 
 impl<L: Link> Relayed<L> {
-    fn read(
-        &mut self,
-        now_ms: u64,
-        mut send: impl FnMut(UpItem),
-    ) -> Result<(), (u16, &'static str)> {
+    fn read(&mut self, now_ms: u64, mut send: impl FnMut(UpItem)) -> Result<(), Closing> {
         let mut has_output = self.link.backlog_bytes() > 0;
         for _ in 0..MAX_FRAMES_PER_TICK {
             let received = self.link.receive(|frame| frame.keep());

@@ -2,7 +2,7 @@
 
 use super::batches::{ConnectionNumber, Down, DownItem, Up, UpItem};
 use crate::handoff::{Handoff, SessionState};
-use crate::link::{Batch, Ended, Frame, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
+use crate::link::{Batch, Ended, FLOODING, Frame, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use truetick_protocol::close;
@@ -152,7 +152,7 @@ impl Buffers {
         match item {
             UpItem::Frame(..) if self.unread.len() == MAX_UNREAD => {
                 self.unread.clear();
-                self.ended = Some(Ended::Violation(close::FLOODING, "far over a rate limit"));
+                self.ended = Some(Ended::Violation(FLOODING.0, FLOODING.1));
             }
             UpItem::Frame(kept, waited_ms) if self.ended.is_none() => {
                 self.unread.push_back((kept, waited_ms));

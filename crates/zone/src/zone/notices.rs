@@ -1,7 +1,7 @@
 //! What reaches a zone from outside it: notices, and moderators' commands.
 
 use super::round::Zone;
-use crate::link::Link;
+use crate::link::{Closing, Link};
 use crate::notice::{Notice, PlayerEvent, Report};
 use crate::sanctions::send_expulsion;
 use std::mem::discriminant;
@@ -10,7 +10,7 @@ use truetick_sim::{Character, Command, Entity, EntityId, Input, Player};
 
 /// In one tick, or while the zone is paused.
 const MAX_FOR_EVERYONE: usize = 256;
-const REVOKED: (u16, &str) = (close::BAD_TOKEN, "the token has been revoked");
+const REVOKED: Closing = (close::BAD_TOKEN, "the token has been revoked");
 
 impl<L: Link> Zone<L> {
     pub fn hear(&mut self, notice: &Notice, now_ms: u64) {
@@ -56,23 +56,22 @@ impl<L: Link> Zone<L> {
                 let Some(connection) = self.connection(*player) else { return };
                 let codec = connection.viewer.format.dialect.codec();
                 let reason = send_expulsion(&mut connection.link, codec, fault);
-                self.hear(
-                    &Notice::Dismiss { player: *player, code: close::KICKED, reason },
-                    now_ms,
-                );
+                self.dismiss(*player, (close::KICKED, &reason), now_ms);
             }
             &Notice::Revoke { player, token_mark } => {
-                if self.connection(player).is_some_and(|it| it.session.token_mark == token_mark)
-                    && let Some(&index) = self.seat_of.get(player)
-                {
-                    self.disconnect(index, REVOKED, now_ms);
+                if self.connection(player).is_some_and(|it| it.session.token_mark == token_mark) {
+                    self.dismiss(player, REVOKED, now_ms);
                 }
             }
             Notice::Dismiss { player, code, reason } => {
-                if let Some(&index) = self.seat_of.get(*player) {
-                    self.disconnect(index, (*code, reason), now_ms);
-                }
+                self.dismiss(*player, (*code, reason), now_ms)
             }
+        }
+    }
+
+    fn dismiss(&mut self, player: EntityId, closing: (u16, &str), now_ms: u64) {
+        if let Some(&index) = self.seat_of.get(player) {
+            self.disconnect(index, closing, now_ms);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::closing::ClosingLinks;
 use crate::connection::Connection;
 use crate::handoff::Handoff;
 use crate::intents;
-use crate::link::Link;
+use crate::link::{Closing, Link};
 use crate::notice::{CommandResult, Report};
 use crate::rate_limits::RateLimits;
 use crate::seat::{Presence, Seat, TickInputs};
@@ -16,9 +16,10 @@ use truetick_protocol::{ErrorCode, close};
 use truetick_sim::content::Content;
 use truetick_sim::{Character, EntityId, Input, IntentMemory, ZoneId};
 
-pub const FULL: (u16, &str) = (close::UNAVAILABLE, "the server is full");
-pub const OVERLOADED: (u16, &str) = (close::UNAVAILABLE, "the server is overloaded");
-const REPLACED: (u16, &str) = (close::REPLACED, "connected again elsewhere");
+pub const FULL: Closing = (close::UNAVAILABLE, "the server is full");
+pub const OVERLOADED: Closing = (close::UNAVAILABLE, "the server is overloaded");
+pub const REPLACED: Closing = (close::REPLACED, "connected again elsewhere");
+pub const NOT_LOADED: Closing = (close::UNAVAILABLE, "the character could not be loaded");
 
 /// The zone that may take in an offline character, or a new one.
 pub fn home_zone<'a>(content: &'a Content, character: Option<&'a Character>) -> &'a ZoneId {
@@ -138,8 +139,7 @@ impl<L: Link> Zone<L> {
 
     pub fn failed_to_load(&mut self, player: EntityId, now_ms: u64) {
         if let Some(&index) = self.seat_of.get(player) {
-            let closing = (close::UNAVAILABLE, "the character could not be loaded");
-            self.disconnect(index, closing, now_ms);
+            self.disconnect(index, NOT_LOADED, now_ms);
             self.send_on(index, None);
         }
     }
