@@ -4,9 +4,9 @@ use crate::delay::Delay;
 use crate::describe::per_second;
 use crate::format::Format;
 use crate::handoff::{Handoff, InFlight, Options, Reply, SessionState};
+use crate::held_snapshots::HeldSnapshots;
 use crate::history::RecentHistory;
 use crate::link::{Closing, Link};
-use crate::lull::Lull;
 use crate::messages::speaker;
 use crate::published::Published;
 use crate::sanctions::Terms;
@@ -51,7 +51,7 @@ pub(crate) struct Connection<L> {
     pub session: Box<SessionState>,
     /// It has had a snapshot of this zone.
     pub has_begun: bool,
-    lull: Lull,
+    held_snapshots: HeldSnapshots,
     pub delay: Delay,
     /// When the delay is next measured.
     measure_at_ms: u64,
@@ -83,7 +83,7 @@ impl<L: Link> Connection<L> {
             resume: None,
             session: Box::new(session),
             has_begun: false,
-            lull: Lull::default(),
+            held_snapshots: HeldSnapshots::default(),
             delay: Delay::default(),
             measure_at_ms: now_ms,
             missed: None,
@@ -201,7 +201,7 @@ impl<L: Link> Connection<L> {
             self.surely_shown = self.surely_shown.and(Some(last_shown));
         }
         let has_started = self.starts_at.is_some_and(|first| first.0 <= published.head.tick);
-        self.lull.begin(&mut scratch.writes.packet);
+        self.held_snapshots.begin(&mut scratch.writes.packet);
         let mut quiet_bytes = None;
         if is_new_tick && has_started && !self.is_behind {
             quiet_bytes = self.write_tick(published, history, scratch);
@@ -220,7 +220,7 @@ impl<L: Link> Connection<L> {
             scratch.writes.push_ping();
         }
         let packet = &mut scratch.writes.packet;
-        self.lull.end(packet, quiet_bytes == Some(packet.len()), published.clock.rate());
+        self.held_snapshots.end(packet, quiet_bytes == Some(packet.len()), published.clock.rate());
         scratch.writes.end_batch();
     }
 
@@ -276,7 +276,7 @@ impl<L: Link> Connection<L> {
             self.missed = Some(Missed { since, even_if_nothing: true });
         }
         let is_quiet = self.viewer.show(published, me, &self.confirmations, scratch);
-        self.lull.note_tick(is_quiet);
+        self.held_snapshots.note_tick(is_quiet);
         let may_wait = is_quiet && self.viewer.format.dialect == Dialect::Lean;
         let quiet_bytes = may_wait.then_some(scratch.writes.packet.len());
         self.confirmations.clear();

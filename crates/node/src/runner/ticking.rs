@@ -168,7 +168,7 @@ impl<L: Link> Ticking<L> {
                 Ok(Found::New) => None,
                 Ok(Found::Offline(character)) => Some(character),
                 Ok(Found::InZone(_)) => {
-                    self.zone.is_elsewhere(player);
+                    self.zone.found_elsewhere(player);
                     continue;
                 }
                 Err(error) => {

@@ -91,9 +91,9 @@ impl<L: Link> Zone<L> {
             | Input::Rename { player, .. } => Some((player, discriminant(input))),
             _ => None,
         };
-        self.orders.retain(|earlier| subject(earlier) != subject(&input));
+        self.server_inputs.retain(|earlier| subject(earlier) != subject(&input));
         if self.world.player(player).is_ok_and(|it| !is_known(it)) {
-            self.orders.push(input);
+            self.server_inputs.push(input);
         }
     }
 

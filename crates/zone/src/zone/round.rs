@@ -36,8 +36,8 @@ pub struct Stepped {
 
 pub struct Zone<L> {
     pub(super) world: World,
-    /// Inputs from the server itself, for the next tick.
-    pub(super) orders: Vec<Input>,
+    /// For the next tick.
+    pub(super) server_inputs: Vec<Input>,
     /// Who is to come in in the next tick, and go on to another copy at once.
     pub(super) diverted: Vec<(EntityId, ZoneId)>,
     /// Empty between steps, unless one panicked.
@@ -65,7 +65,7 @@ impl<L: Link> Zone<L> {
     pub fn new(world: World, history: RecentHistory) -> Self {
         let players = world.entities().map(|(id, _)| id).filter(|id| id.is_player());
         Self {
-            orders: players.map(Input::Disconnect).collect(),
+            server_inputs: players.map(Input::Disconnect).collect(),
             published: Published::new(world.content().clone(), &world.save()),
             world,
             diverted: Vec::new(),
@@ -130,17 +130,17 @@ impl<L: Link> Zone<L> {
 
     /// Swaps the content in the next tick.
     pub fn patch(&mut self, content: Arc<Content>) {
-        self.orders.push(Input::Patch(content));
+        self.server_inputs.push(Input::Patch(content));
     }
 
     /// For the next tick.
     pub fn set_clock(&mut self, times: Times) {
-        self.orders.insert(0, Input::Time(times));
+        self.server_inputs.insert(0, Input::Time(times));
     }
 
     /// For the next tick, whose ledger says whether it took the message.
     pub fn offer_message(&mut self, number: u64, message: Message) {
-        self.orders.push(Input::Message(number, Box::new(message)));
+        self.server_inputs.push(Input::Message(number, Box::new(message)));
     }
 
     /// The caller acts on these after each round.
@@ -179,7 +179,7 @@ impl<L: Link> Zone<L> {
     /// Runs one tick. The caller stores it.
     pub fn step(&mut self) -> (&World, &Stepped) {
         self.withhold_intents();
-        self.next.inputs = std::mem::take(&mut self.orders);
+        self.next.inputs = std::mem::take(&mut self.server_inputs);
         self.next.inputs.reserve(self.seats.len());
         self.next.senders.reserve(self.seats.len());
         // A different player goes first each tick, so that nobody always wins a race for loot.

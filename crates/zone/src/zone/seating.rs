@@ -101,7 +101,7 @@ impl<L: Link> Zone<L> {
     /// `None` for a character that has never been in the world.
     pub fn loaded(&mut self, player: EntityId, character: Option<Box<Character>>) {
         if *home_zone(self.world.content(), character.as_deref()) != self.published.zone {
-            self.is_elsewhere(player);
+            self.found_elsewhere(player);
         } else if let Some(&index) = self.seat_of.get(player) {
             self.seats[index].presence = Presence::Loaded(character);
         }
@@ -131,7 +131,7 @@ impl<L: Link> Zone<L> {
     }
 
     /// In place of [`Self::loaded`], when another zone has the character.
-    pub fn is_elsewhere(&mut self, player: EntityId) {
+    pub fn found_elsewhere(&mut self, player: EntityId) {
         if let Some(&index) = self.seat_of.get(player) {
             self.send_on(index, None);
         }

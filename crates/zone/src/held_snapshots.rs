@@ -8,13 +8,13 @@ const BEGINS_AFTER_MS: u64 = 3_000;
 const MAX_HELD_MS: u64 = 500;
 
 #[derive(Default)]
-pub(crate) struct Lull {
+pub(crate) struct HeldSnapshots {
     quiet_ticks: u64,
     held_ticks: u64,
     held: Vec<u8>,
 }
 
-impl Lull {
+impl HeldSnapshots {
     /// A packet begins with what was held back.
     pub(crate) fn begin(&mut self, packet: &mut Vec<u8>) {
         if self.held_ticks > 0 {
