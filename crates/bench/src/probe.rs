@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 use truetick_client::Client;
 use truetick_protocol::Position;
 
+/// These decode everything and check `viewHash`. If all did, the bots would need more cores than
+/// the server.
+pub(crate) const PROBES: usize = 4;
 /// Bounds a long run's memory.
 const MAX_WAITS: usize = 1 << 20;
 
@@ -50,7 +53,3 @@ impl Probe {
         }
     }
 }
-
-/// These decode everything and check `viewHash`. If all did, the bots would need more cores than
-/// the server.
-pub(crate) const PROBES: usize = 4;

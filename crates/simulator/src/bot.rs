@@ -13,8 +13,7 @@ use truetick_protocol::*;
 use truetick_sim::{EntityId, ZoneId};
 use truetick_store::accounts::{Credential, LoginRules, Now};
 use truetick_store::{GroupStore, NodeId, PlayerStore, groups};
-use truetick_zone::Pipe;
-use truetick_zone::{Handoff, Kind, Login, Options};
+use truetick_zone::{Handoff, Kind, Login, Options, Pipe};
 
 /// Well within what the server remembers.
 const MOST_UNANSWERED: usize = 8;

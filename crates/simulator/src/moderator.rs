@@ -38,7 +38,7 @@ fn order_about_guild(order: GuildOrder, simulation: &mut Simulation) {
     let env = &mut simulation.env;
     if let Ok(Ok(notices)) = order_guild(&mut env.disk.store, &order, env.now_ms) {
         env.history.tally.note("guild order: done");
-        notices.into_iter().for_each(|notice| _ = simulation.tell_any(Event::Announce(notice)));
+        notices.into_iter().for_each(|notice| simulation.tell_any(Event::Announce(notice)));
     }
 }
 

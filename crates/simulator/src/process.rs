@@ -10,8 +10,7 @@ use std::time::Duration;
 use truetick_node::*;
 use truetick_sim::ZoneId;
 use truetick_store::{Error, NodeId};
-use truetick_zone::Pipe;
-use truetick_zone::{Link, OneThread, Threads};
+use truetick_zone::{Link, OneThread, Pipe, Threads};
 
 /// What all processes share.
 pub(crate) struct Environment {
@@ -39,6 +38,12 @@ struct Task<R, E> {
     events: VecDeque<E>,
     /// The node has sent its last event.
     is_unrouted: bool,
+}
+
+impl<R, E> Task<R, E> {
+    fn new(runner: Box<R>) -> Self {
+        Self { runner, events: VecDeque::new(), is_unrouted: false }
+    }
 }
 
 pub(crate) struct Process {
@@ -170,10 +175,7 @@ impl Process {
                 Effect::StartZone(runner) => {
                     let world = runner.zone().expect("it has just started").world();
                     env.history.check_start(world, runner.lease(), &mut env.disk)?;
-                    self.zones.insert(
-                        runner.lease(),
-                        Task { runner, events: VecDeque::new(), is_unrouted: false },
-                    );
+                    self.zones.insert(runner.lease(), Task::new(runner));
                 }
                 Effect::TellZone(lease, event) => {
                     let refused =
@@ -186,10 +188,7 @@ impl Process {
                 }
                 Effect::StartRelay(runner) => {
                     env.history.tally.note("connection: relayed");
-                    self.relays.insert(
-                        runner.stream(),
-                        Task { runner, events: VecDeque::new(), is_unrouted: false },
-                    );
+                    self.relays.insert(runner.stream(), Task::new(runner));
                 }
                 Effect::TellRelay(stream, event) => {
                     self.relays.entry(stream).and_modify(|task| {

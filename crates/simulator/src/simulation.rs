@@ -76,12 +76,13 @@ impl Simulation {
         self.machines.iter().filter_map(|machine| machine.process.as_ref())
     }
 
-    /// Hands the event to a process that answers, if there is one. Returns whether there was.
-    pub(crate) fn tell_any(&mut self, event: Event<Pipe>) -> bool {
+    /// Hands the event to a process that answers, if there is one.
+    pub(crate) fn tell_any(&mut self, event: Event<Pipe>) {
         let now_ms = self.env.now_ms;
         let processes = self.machines.iter_mut().filter_map(|machine| machine.process.as_mut());
-        let process = self.env.rng.pick(processes.filter(|it| it.is_responsive(now_ms)));
-        process.map(|process| process.handle(event, now_ms)).is_some()
+        if let Some(process) = self.env.rng.pick(processes.filter(|it| it.is_responsive(now_ms))) {
+            process.handle(event, now_ms);
+        }
     }
 
     pub(crate) fn step(&mut self) -> Checked {
