@@ -1,3 +1,5 @@
+import { bytesIn } from "./codec/codec.js";
+
 export interface NetworkStats {
   /** The least of the last ten pings, less the time that the server held them. */
   roundTripMs: number | undefined;
@@ -26,7 +28,7 @@ export class Meter {
   private periodBeganMs = performance.now();
 
   countFrame(frame: string | Uint8Array): void {
-    this.bytes += typeof frame === "string" ? new TextEncoder().encode(frame).length : frame.length;
+    this.bytes += bytesIn(frame);
   }
 
   countError(units: number): void {

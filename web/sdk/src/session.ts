@@ -1,6 +1,6 @@
 /** One player's stay in a world, across connections: the state, the events and raw intents. */
 import { BinaryCodec } from "./codec/binary.js";
-import { type Codec, jsonCodec } from "./codec/codec.js";
+import { bytesIn, type Codec, jsonCodec } from "./codec/codec.js";
 import { type Content, fetchContent, fetchMap, type ZoneMap } from "./content.js";
 import { Cooldowns } from "./cooldowns.js";
 import { Emitter } from "./emitter.js";
@@ -32,7 +32,7 @@ import type {
   Welcome,
 } from "./protocol.js";
 import { Sanctions } from "./sanctions.js";
-import { type Answer, Ties } from "./ties.js";
+import { type Answer, type Sending, Ties } from "./ties.js";
 import { type Changes, View } from "./view.js";
 import { USUAL_TICK_RATE } from "./walk.js";
 import type { Walls } from "./walls.js";
@@ -43,6 +43,8 @@ export type Channel = "local" | "global" | "party" | "guild";
 const HEARTBEAT_MS = 1000;
 /** The server allows one `resume` a second. */
 const RESUME_GAP_MS = 1200;
+/** The server hangs up on a larger one. */
+const MAX_MESSAGE_BYTES = 16 * 1024;
 
 export class Session extends Emitter<GameEvents> {
   // `open` resolves only when these are set, and nobody has the session before that.
@@ -220,6 +222,10 @@ export class Session extends Emitter<GameEvents> {
     const holdsAnywhere = action.action === "inventory" || action.action === "trade";
     const zoneId = holdsAnywhere ? undefined : this.zoneId;
     const [intent, outcome] = this.intents.add(structuredClone(action), zoneId);
+    if (isTooLarge(this.codec.encode(messageOf(intent)))) {
+      this.intents.take(intent.id);
+      return Promise.resolve(failure("", "malformed"));
+    }
     const cast = this.castOf(action);
     const cooldownId = cast?.skillId ?? this.cooldownOf(action);
     if (this.status === "online") this.transmit(intent);
@@ -238,14 +244,14 @@ export class Session extends Emitter<GameEvents> {
     return this.ties.request((id) => this.send({ type: "social", clientIntentId: id, payload }));
   }
 
-  /** `local` reaches all who see the player. False when offline: chat is not sent again. */
+  /** `local` reaches all who see the player. False when offline or over 16 KiB, and never resent. */
   chat(message: string, channel: Channel = "local"): boolean {
-    return this.send({ type: "chat", payload: { message, channel } });
+    return this.send({ type: "chat", payload: { message, channel } }) === "sent";
   }
 
   /** Like `chat`, to a player's id or to a name that only one player online has. */
   whisper(to: string, message: string): boolean {
-    return this.send({ type: "chat", payload: { message, channel: "whisper", to } });
+    return this.send({ type: "chat", payload: { message, channel: "whisper", to } }) === "sent";
   }
 
   /** Leaves for good. Unanswered intents resolve with the reason `closed`. */
@@ -289,15 +295,17 @@ export class Session extends Emitter<GameEvents> {
     this.emit("status", status, cause);
   }
 
-  private send(message: ClientMessage): boolean {
-    return this.link.send(this.codec.encode(message));
+  private send(message: ClientMessage): Sending {
+    const frame = this.codec.encode(message);
+    if (isTooLarge(frame)) return "malformed";
+    return this.link.send(frame) ? "sent" : "offline";
   }
 
   private transmit(intent: PendingIntent): void {
     const { id, action, zoneId } = intent;
     intent.sendings += 1;
     intent.isDue = false;
-    this.send({ type: "intent", clientIntentId: id, zoneId, payload: action });
+    this.send(messageOf(intent));
     const skillId = this.castOf(action)?.skillId;
     const isEarly = skillId !== undefined && this.cooldownMs(skillId) > 0;
     if (zoneId === this.zoneId && !isEarly) this.motion.predict(id, action, performance.now());
@@ -511,6 +519,15 @@ export class Session extends Emitter<GameEvents> {
 /** The binary codec would turn NaN, or hundredths beyond 32 bits, into some real place. */
 const isEncodable = ({ position, from = position, direction = 0 }: Move) =>
   [position.x, position.y, from.x, from.y, direction].every((value) => Math.abs(value) < 2e7);
+
+const isTooLarge = (frame: string | Uint8Array) => bytesIn(frame) > MAX_MESSAGE_BYTES;
+
+const messageOf = ({ id, zoneId, action }: PendingIntent): ClientMessage => ({
+  type: "intent",
+  clientIntentId: id,
+  zoneId,
+  payload: action,
+});
 
 const failure = (clientIntentId: string, reason: string): Outcome => ({
   clientIntentId,

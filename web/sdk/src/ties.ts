@@ -10,6 +10,9 @@ export interface Answer {
   reason?: string;
 }
 
+/** That a message went out, or why not. */
+export type Sending = "sent" | "offline" | "malformed";
+
 /** An answer is lost if it comes while the player is between zones. */
 const ANSWER_WAIT_MS = 10_000;
 
@@ -39,10 +42,10 @@ export class Ties {
     this.society = { ...this.society, online: isOnline ? [...others, playerId] : others };
   }
 
-  /** `send` says whether the request went out. */
-  request(send: (id: string) => boolean): Promise<Answer> {
+  request(send: (id: string) => Sending): Promise<Answer> {
     const id = `social-${++this.count}`;
-    if (!send(id)) return Promise.resolve({ success: false, reason: "offline" });
+    const sending = send(id);
+    if (sending !== "sent") return Promise.resolve({ success: false, reason: sending });
     return new Promise((resolve) => {
       const timer = setTimeout(() => this.settle(id, "interrupted"), ANSWER_WAIT_MS);
       this.pending.set(id, (answer) => {

@@ -122,6 +122,22 @@ test("a move to nowhere is neither sent nor predicted", async (t) => {
   assert.deepEqual(game.positionOf(game.player), game.player.position);
 });
 
+test("what is too large for the server is not sent", async (t) => {
+  const { game, peers } = await join(t);
+  const around = JSON.stringify({ type: "chat", payload: { message: "", channel: "local" } });
+  const longest = "é".repeat(8000) + "x".repeat(16 * 1024 - 16_000 - around.length);
+  const pasted = `${longest}x`;
+  assert.deepEqual([game.chat(pasted), game.whisper("Bob", pasted)], [false, false]);
+  assert.equal((await game.custom("say", { text: pasted })).reason, "malformed");
+  assert.equal(game.cooldownMs("say"), 0);
+  assert.equal((await game.createGuild(pasted)).reason, "malformed");
+  assert.equal((await game.block(pasted)).reason, "malformed");
+  assert.equal(game.chat(longest), true);
+  const heard = () => peers[0]?.heard.filter(({ type }) => type !== "ping") ?? [];
+  await until(() => heard().length > 0);
+  assert.deepEqual(heard(), [{ type: "chat", payload: { message: longest, channel: "local" } }]);
+});
+
 test("summaries, damage events and unknown messages change no state", async (t) => {
   const { game, send } = await join(t);
   const state = () => JSON.stringify([[...game.entities], game.self, game.world, game.tickId]);

@@ -6,6 +6,9 @@ export interface Codec {
   decode(frame: string | Uint8Array): ServerMessage[];
 }
 
+export const bytesIn = (frame: string | Uint8Array): number =>
+  (typeof frame === "string" ? new TextEncoder().encode(frame) : frame).length;
+
 export const jsonCodec: Codec = {
   encode: (message) => JSON.stringify(message),
   decode: (frame) => [
