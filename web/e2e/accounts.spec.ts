@@ -83,6 +83,20 @@ test("a guest keeps the character, changes the password, and logs in again", asy
   await expect(page.locator("#name")).toHaveText("Stranger");
 });
 
+test("the dialog opens again at once after Escape", async ({ page, server }) => {
+  await enter(page, server.url, { name: "Ada" });
+  await press(page, "Account");
+  // As Escape does. The button is pressed before the browser has told of the closing.
+  await page.getByRole("dialog").evaluate(async (dialog: HTMLDialogElement) => {
+    const hasClosed = new Promise((it) => dialog.addEventListener("close", it));
+    dialog.requestClose();
+    await Promise.resolve();
+    document.querySelector<HTMLElement>("#surroundings button")?.click();
+    await hasClosed;
+  });
+  await expect(page.getByRole("dialog")).toBeVisible();
+});
+
 test("a registration whose answer is lost still ends in the account", async ({ page, server }) => {
   await enter(page, server.url, { name: "Ada" });
   const playerId = await idOf(page);
@@ -133,6 +147,7 @@ test.describe("with guests off", () => {
     await page.goto(server.url);
     await page.getByRole("dialog").waitFor();
     await page.keyboard.press("Escape");
+    await expect(page.getByRole("textbox", { name: "Username" })).toBeFocused();
     await registerAs(page, "lovelace");
     await expect(page.locator("#name")).toHaveText("lovelace");
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { useModal } from "../modal.js";
 import { NoAnswer, newKey, order } from "./api.js";
 import { Button, submitting } from "./parts.js";
 import { messageOf } from "./words.js";
@@ -28,18 +29,11 @@ const UNSURE = "It may have been done all the same. Sending it again unchanged c
 
 /** Asks for an action's particulars, and carries it out. */
 export function ActionDialog({ action, tell, onClose }: Props): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const { dialog, close, attributes } = useModal(onClose);
   // Submitting the same again, after an answer was lost, must not do it twice.
   const keys = useRef(new Map<string, string>());
   const [problem, setProblem] = useState("");
   const [isBusy, setBusy] = useState(false);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  // The `close` event comes later, and by then the next action may have been opened.
-  const close = () => {
-    if (!dialog.current) return;
-    dialog.current.close();
-    onClose();
-  };
 
   const submit = async (form: FormData) => {
     const body = action.bodyOf(form);
@@ -61,13 +55,7 @@ export function ActionDialog({ action, tell, onClose }: Props): JSX.Element {
   };
 
   return (
-    <dialog
-      ref={dialog}
-      class="card"
-      aria-labelledby="action-title"
-      onCancel={close}
-      onClose={close}
-    >
+    <dialog class="card" aria-labelledby="action-title" {...attributes}>
       <form class="fields" onSubmit={submitting(submit)}>
         <h2 id="action-title">{action.title}</h2>
         {action.fields}

@@ -1,5 +1,6 @@
 /** The dialog in which a player logs in, registers, changes the password or logs out. */
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useModal } from "../../modal.js";
 import { Button } from "../ui/button.js";
 import { CloseButton } from "../ui/panel.js";
 import { Tabs } from "../ui/tabs.js";
@@ -17,28 +18,19 @@ interface Props {
 const TABS = ["I have an account", "New account"] as const;
 
 export function AccountDialog({ onClose, onPlayAsGuest, notice, username }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const { dialog, close, attributes } = useModal(onClose);
   const [login] = useState(tabLogin);
   const [tab, setTab] = useState<(typeof TABS)[number]>(TABS[0]);
-  useLayoutEffect(() => {
-    dialog.current?.showModal();
-    dialog.current?.querySelector("input")?.focus();
-  }, []);
+  useLayoutEffect(() => dialog.current?.querySelector("input")?.focus(), []);
 
   const advice = login
     ? "You are a guest, whom only this browser remembers. A new account keeps this character, to play anywhere."
     : "This world needs an account.";
   return (
-    <dialog
-      id="account"
-      class="card"
-      aria-label="Account"
-      ref={dialog}
-      onClose={onClose ?? (() => dialog.current?.showModal())}
-    >
+    <dialog id="account" class="card" aria-label="Account" {...attributes}>
       <header>
         <h2>Account</h2>
-        {onClose && <CloseButton onClick={onClose} />}
+        {onClose && <CloseButton onClick={close} />}
       </header>
       {login?.username ? (
         <>
