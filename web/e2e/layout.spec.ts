@@ -1,5 +1,6 @@
 import type { Locator } from "@playwright/test";
 import { enter } from "../harness/browser.js";
+import { FARM } from "../harness/server.js";
 import { button, expect, idOf, press, test } from "./players.js";
 
 const SIZES = [
@@ -57,3 +58,19 @@ for (const [width, height] of SIZES) {
     });
   });
 }
+
+test.describe("on the farm", () => {
+  test.use({ world: { folder: FARM } });
+
+  test("a panel covers none of the world's actions", async ({ page, server }) => {
+    await enter(page, server.url, { name: "Ada" });
+    const [panel, actions] = [page.locator("#scripted"), page.locator("#intents")];
+    await panel.waitFor();
+    for (const width of [390, 760, 1100, 1920]) {
+      await page.setViewportSize({ width, height: 700 });
+      await expect(actions).toBeInViewport({ ratio: 1 });
+      expect(await overlap(panel, actions), `at a width of ${width}`).toBe(false);
+    }
+    await expect(page.locator("#skills"), "a farmer has no skills").toBeHidden();
+  });
+});
