@@ -30,6 +30,17 @@ export function fitToScreen(pen: Pen): { width: number; height: number; ratio: n
   return { width, height, ratio };
 }
 
+/** Draws now and on every frame, until the function that it returns is called. */
+export function onEveryFrame(draw: () => void): () => void {
+  let frame = 0;
+  const step = () => {
+    frame = requestAnimationFrame(step);
+    draw();
+  };
+  step();
+  return () => cancelAnimationFrame(frame);
+}
+
 /** Centred text with a dark edge, readable on any ground. */
 export function label(pen: Pen, text: string, x: number, y: number, colour: string, size = 12) {
   pen.font = `600 ${size}px ${FONT}`;

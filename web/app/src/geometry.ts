@@ -10,6 +10,11 @@ export const between = (from: Position, to: Position, share: number): Position =
   y: from.y + (to.y - from.y) * share,
 });
 
+export const middleOfCell = ({ x, y }: Position): Position => ({
+  x: Math.floor(x) + 0.5,
+  y: Math.floor(y) + 0.5,
+});
+
 export function byDistance<Thing extends { position: Position }>(
   from: Position,
   things: Iterable<Thing>,

@@ -94,17 +94,8 @@ export class Art {
       const [wide, high] = [width, height].map(
         (it) => (it * ICON_PIXELS) / Math.max(width, height),
       ) as [number, number];
-      pen.drawImage(
-        this.sheet.picture,
-        x,
-        y,
-        width,
-        height,
-        middle - wide / 2,
-        middle - high / 2,
-        wide,
-        high,
-      );
+      const place = [middle - wide / 2, middle - high / 2, wide, high] as const;
+      pen.drawImage(this.sheet.picture, x, y, width, height, ...place);
     } else {
       disc(pen, middle, middle, middle - 4, plainColour(sprite));
       Object.assign(pen, { font: "bold 26px sans-serif", textAlign: "center", fillStyle: "#fff" });
@@ -117,17 +108,8 @@ export class Art {
     const variants = this.sheet?.sprites[`tile/${id}`];
     const entry = variants?.[variant % variants.length];
     if (this.sheet && entry) {
-      pen.drawImage(
-        this.sheet.picture,
-        entry.x,
-        entry.y,
-        entry.width,
-        entry.height,
-        at.x,
-        at.y,
-        size,
-        size,
-      );
+      const { x, y, width, height } = entry;
+      pen.drawImage(this.sheet.picture, x, y, width, height, at.x, at.y, size, size);
     } else {
       pen.fillStyle = plainColour(`tile/${id}`);
       pen.fillRect(at.x, at.y, size, size);

@@ -1,7 +1,7 @@
 /** The game page: joins, and connects the controls, the scene and the HUD to the game. */
 import type { Game, Position } from "@truetick/sdk";
 import { type ComponentChildren, render } from "preact";
-import type { Pen } from "../canvas.js";
+import { onEveryFrame, type Pen } from "../canvas.js";
 import { AccountDialog } from "./account/account-dialog.js";
 import { isJwt } from "./account/characters.js";
 import { Ending } from "./account/ending.js";
@@ -77,15 +77,13 @@ async function run(game: Game, { logins, notice }: Arrival): Promise<void> {
   listenToKeys(game, play);
   // A hidden tab gets no frames, and its character should still finish its walk.
   game.on("tick", () => document.hidden && pilot.update());
-  const frame = () => {
-    requestAnimationFrame(frame);
+  onEveryFrame(() => {
     pilot.update();
     aiming.pointer = scene.pointer && scene.camera.toWorld(scene.pointer);
     aiming.update();
     document.body.classList.toggle("travelling", !hasArrived());
     if (hasArrived()) scene.draw(terrain);
-  };
-  frame();
+  });
   if (game.status !== "closed") showCover(null);
   document.body.classList.add("playing");
   window.truetick = {

@@ -1,6 +1,6 @@
 /** The browser's storage, which it may forbid, or which may be full. */
 
-export class Store {
+class Store {
   constructor(private readonly storage: () => Storage) {}
 
   get(key: string): string | undefined {

@@ -1,6 +1,7 @@
 import type { Town } from "@truetick/sdk";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { onEveryFrame } from "../canvas.js";
 import { useEscape } from "../dashboard/escape.js";
 import { ZoomButtons } from "../dashboard/zoom-buttons.js";
 import { clockText } from "./clock.js";
@@ -61,13 +62,7 @@ export function TownPage({ name, town, lots, history }: Props): JSX.Element {
     if (!canvas.current) return undefined;
     const made = new TownMap(canvas.current, town, lots, choose);
     setMap(made);
-    let frame = 0;
-    const draw = () => {
-      frame = requestAnimationFrame(draw);
-      made.draw();
-    };
-    draw();
-    return () => cancelAnimationFrame(frame);
+    return onEveryFrame(() => made.draw());
   }, [town, lots]);
   useLayoutEffect(() => {
     map?.choose(choice);

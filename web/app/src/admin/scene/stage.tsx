@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { fetchMap } from "../../../../sdk/src/content.js";
+import { onEveryFrame } from "../../canvas.js";
 import { Legend } from "../../dashboard/legend.js";
 import { ZoomButtons } from "../../dashboard/zoom-buttons.js";
 import { declaredZone } from "../../zone-ids.js";
@@ -49,13 +50,7 @@ export function Stage({ zoneId, contentHash, picture, focus }: Props): JSX.Eleme
     const made = new ZoneView(canvas.current, showPlayer);
     window.truetickConsole = made;
     setView(made);
-    let frame = 0;
-    const draw = () => {
-      frame = requestAnimationFrame(draw);
-      made.draw();
-    };
-    draw();
-    return () => cancelAnimationFrame(frame);
+    return onEveryFrame(() => made.draw());
   }, [showPlayer]);
   useLayoutEffect(() => view?.viewport.showAll(), [view, zoneId]);
   useLayoutEffect(() => {

@@ -27,7 +27,7 @@ export function Ending({ cause }: { cause: unknown }) {
   const [title, text, action] = wordsFor(cause);
   const isReplaced = cause instanceof ConnectionError && cause.code === REPLACED;
   return (
-    <div id="curtain" class="drawn" role="alert">
+    <div id="curtain" role="alert">
       <h1>{title}</h1>
       <p>{capitalised(text)}</p>
       <div class="actions">

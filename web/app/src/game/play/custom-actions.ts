@@ -1,6 +1,6 @@
 /** Those of the world's own intents that a click can fill in. */
 import type { Entity, Game, Position } from "@truetick/sdk";
-import { distance } from "../../geometry.js";
+import { distance, middleOfCell } from "../../geometry.js";
 import type { Requests } from "../feedback/requests.js";
 import { type Aim, aimOf, argumentsOf } from "./aim.js";
 import type { Pilot } from "./pilot.js";
@@ -105,5 +105,3 @@ export class CustomActions {
     }
   }
 }
-
-const middleOfCell = ({ x, y }: Position) => ({ x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5 });

@@ -1,6 +1,6 @@
 /** The server only walks in straight lines, so a way round walls is a list of them. */
 import type { Position, Walls } from "@truetick/sdk";
-import { distance } from "../../geometry.js";
+import { distance, middleOfCell } from "../../geometry.js";
 
 interface Place extends Position {
   cost: number;
@@ -21,11 +21,11 @@ const NEIGHBOURS = [-1, 0, 1]
 export function findRoute(walls: Walls, from: Position, goal: Position): Position[] {
   if (isRoomy(walls, from, goal)) return [goal];
   const cells: Position[] = [];
-  const end = search(walls, centreOf(from), centreOf(goal));
+  const end = search(walls, middleOfCell(from), middleOfCell(goal));
   for (let place: Place | undefined = end; place; place = place.previous) {
     cells.unshift({ x: place.x, y: place.y });
   }
-  if (distance(end, centreOf(goal)) === 0) cells.push(goal);
+  if (distance(end, middleOfCell(goal)) === 0) cells.push(goal);
 
   const corners: Position[] = [];
   cells.forEach((cell, index) => {
@@ -34,8 +34,6 @@ export function findRoute(walls: Walls, from: Position, goal: Position): Positio
   });
   return corners;
 }
-
-const centreOf = ({ x, y }: Position) => ({ x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5 });
 
 function isRoomy(walls: Walls, from: Position, to: Position): boolean {
   const length = distance(from, to) || 1;

@@ -134,21 +134,14 @@ export class Scene {
   /** Those that scripts have laid. */
   private drawTiles(): void {
     const { pen, camera, game } = this;
-    const [first, last] = [
-      camera.toWorld({ x: 0, y: 0 }),
-      camera.toWorld({ x: camera.width, y: camera.height }),
-    ];
+    const first = camera.toWorld({ x: 0, y: 0 });
+    const last = camera.toWorld({ x: camera.width, y: camera.height });
     for (let y = Math.floor(first.y); y < last.y; y++) {
       for (let x = Math.floor(first.x); x < last.x; x++) {
         const tile = game.tileAt({ x, y });
-        if (tile)
-          this.art.drawTile(
-            pen,
-            tile,
-            seedOf(`${x},${y}`),
-            camera.toScreen({ x, y }),
-            camera.scale,
-          );
+        if (!tile) continue;
+        const corner = camera.toScreen({ x, y });
+        this.art.drawTile(pen, tile, seedOf(`${x},${y}`), corner, camera.scale);
       }
     }
   }
@@ -157,16 +150,9 @@ export class Scene {
     const { pen, camera } = this;
     const { pilot, actions } = this.play;
     const ring = (at: Position, radius: number, colour: string) => {
+      const pixels = radius * camera.scale;
       pen.beginPath();
-      pen.ellipse(
-        at.x,
-        at.y,
-        radius * camera.scale,
-        radius * camera.scale * 0.5,
-        0,
-        0,
-        2 * Math.PI,
-      );
+      pen.ellipse(at.x, at.y, pixels, pixels / 2, 0, 0, 2 * Math.PI);
       Object.assign(pen, { strokeStyle: colour, lineWidth: 2.5 }).stroke();
     };
     const target = this.shown.find(({ entity }) => entity === pilot.target);
