@@ -5,12 +5,13 @@ from noise import chance
 from palette import BONE, CRYSTAL, DEAD_WOOD, LEAVES, MOSS, NEEDLES, RED, STONE, STRAW, WOOD
 
 
-def _trunk() -> Canvas:
+def _on_trunk(crown: Canvas) -> Canvas:
     tree = Canvas(2 * TILE, 3 * TILE)
     tree.block(13, 30, 7, 15, WOOD)
     tree.box(11, 44, 11, 1, WOOD[0])
     tree.box(12, 43, 9, 1, WOOD[1])
-    return tree
+    tree.paste(crown)
+    return tree.grounded(13)
 
 
 def broadleaf(leaves: Ramp) -> Canvas:
@@ -22,9 +23,7 @@ def broadleaf(leaves: Ramp) -> Canvas:
         if crown.get(x, y) == leaves[2] and chance(x // 2, y, 4) < 0.12:
             crown.put(x, y, leaves[3] if x + y < 36 else leaves[1])
     crown.outline(leaves[0])
-    tree = _trunk()
-    tree.paste(crown)
-    return tree.grounded(13)
+    return _on_trunk(crown)
 
 
 def pine() -> Canvas:
@@ -38,9 +37,7 @@ def pine() -> Canvas:
                     shade = 1 if is_dark else 3 if dx < -half // 2 and down % 3 else 2
                     crown.put(16 + dx, top + down, NEEDLES[shade])
     crown.outline(NEEDLES[0])
-    tree = _trunk()
-    tree.paste(crown)
-    return tree.grounded(13)
+    return _on_trunk(crown)
 
 
 def dead_tree() -> Canvas:

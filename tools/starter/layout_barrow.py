@@ -1,14 +1,13 @@
 """The Barrow: three rooms in a row, and its warden in the town."""
 
 from noise import chance, pick
-from tilemap import Cell, TileMap, cells_in
+from tilemap import Cell, TileMap, carved, cells_in
 from tileset import Tileset
 
 SIDE = 48
 WARDEN: Cell = (122, 115)
 """In the vale, before the temple."""
 STAIRS: Cell = (23, 43)
-# Left, top, width and height in grid corners.
 ROOMS = ((19, 36, 11, 10), (22, 30, 5, 7), (13, 20, 23, 11), (22, 15, 5, 6), (17, 4, 15, 12))
 
 
@@ -17,14 +16,10 @@ def post_warden(vale: TileMap) -> None:
 
 
 def lay_out(tileset: Tileset) -> TileMap:
-    barrow = TileMap(tileset, SIDE, ("Floor", "Rock"))
-    corners = set(cells_in(0, 0, SIDE + 1, SIDE + 1))
-    barrow.paint("Floor", "cave-floor", corners, bare=False)
-    barrow.paint("Rock", "bedrock", corners - {c for room in ROOMS for c in cells_in(*room)})
+    barrow = carved(tileset, SIDE, "cave-floor", ROOMS)
     x, y = STAIRS
     barrow.stamp("stairs", x, y)
-    for lamp in ((20, 37), (27, 37), (19, 6), (28, 6)):
-        barrow.stamp("lamp", *lamp)
+    barrow.stamp_all("lamp", ((20, 37), (27, 37), (19, 6), (28, 6)))
     barrow.reserved.update(cells_in(x - 1, y - 4, 4, 6))
     barrow.area("start", "Start", (x, y - 3, 2, 2))
     back = {"x": WARDEN[0], "y": WARDEN[1] + 2}

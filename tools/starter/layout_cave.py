@@ -66,8 +66,7 @@ def lay_out(tileset: Tileset) -> TileMap:
             cave.scatter(pick(("stalagmite", "stalagmite", "crystal"), x, y, 32), x, y)
         elif roll > 0.92:
             cave.scatter(pick(LITTER, x, y, 33), x, y)
-    for x, y in cave.cut_off_from(HALL):
-        cave.stamp("stalagmite", x, y)
+    cave.stamp_all("stalagmite", cave.cut_off_from(HALL))
     return cave
 
 

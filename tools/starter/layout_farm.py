@@ -1,6 +1,6 @@
 """Clover Farm: a yard, a field, a pond, and woods around them."""
 
-from noise import chance, length
+from noise import chance, length, pick
 from tilemap import TileMap, cells_in
 from tileset import Tileset
 
@@ -37,5 +37,5 @@ def lay_out(tileset: Tileset) -> TileMap:
         if chance(x, y, 1) < 0.3:
             world.scatter("pine" if chance(x, y, 2) < 0.6 else "oak", x, y)
         if chance(x, y, 3) < 0.08:
-            world.scatter(UNDERGROWTH[int(chance(x, y, 4) * len(UNDERGROWTH))], x, y)
+            world.scatter(pick(UNDERGROWTH, x, y, 4), x, y)
     return world

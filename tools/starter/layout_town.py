@@ -69,8 +69,7 @@ def build(world: TileMap) -> None:
         door = (left + world.tileset.pictures[name].width // 2, bottom + 1)
         world.point("building", name.split("-")[0], door)
     for name, cells in ORNAMENTS.items():
-        for x, y in cells:
-            world.stamp(name, x, y)
+        world.stamp_all(name, cells)
     _mark(world)
 
 

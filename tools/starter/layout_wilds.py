@@ -134,8 +134,7 @@ def populate(world: TileMap) -> None:
         for cell in cells:
             world.point("spawn", resource, cell, resource=resource)
     for name, cells in LANDMARKS.items():
-        for x, y in cells:
-            world.stamp(name, x, y)
+        world.stamp_all(name, cells)
     world.reserved.update(cells_in(116, 150, 25, 14), cells_in(103, 172, 9, 9), _patch(HOLLOW, 10))
     for x, y in _patch(HOLLOW, 13):
         if chance(x, y, 13) < 0.06:

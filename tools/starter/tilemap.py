@@ -12,6 +12,8 @@ OVERHEAD_LAYERS = ("Overhead", "Treetops")
 """By height above the ground, so that a near treetop covers a far one."""
 
 Cell = tuple[int, int]
+Room = tuple[int, int, int, int]
+"""Left, top, width and height in grid corners."""
 Property = str | int | bool
 
 
@@ -70,6 +72,10 @@ class TileMap:
             if bottom >= rise:
                 self.layers[layer][left + x, bottom - rise] = picture.gid(x, y)
 
+    def stamp_all(self, name: str, cells: Iterable[Cell]) -> None:
+        for cell in cells:
+            self.stamp(name, *cell)
+
     def scatter(self, name: str, left: int, bottom: int) -> None:
         """Stamps a picture if there is room for it."""
         picture = self.tileset.pictures[name]
@@ -106,3 +112,12 @@ class TileMap:
         self, kind: str, name: str, box: tuple[float, float, float, float], **properties: Property
     ) -> None:
         self.objects.append(MapObject(kind, name, *box, properties))
+
+
+def carved(tileset: Tileset, side: int, floor: str, rooms: Iterable[Room]) -> TileMap:
+    """Bedrock, but for the rooms."""
+    hall = TileMap(tileset, side, ("Floor", "Rock"))
+    corners = set(cells_in(0, 0, side + 1, side + 1))
+    hall.paint("Floor", floor, corners, bare=False)
+    hall.paint("Rock", "bedrock", corners - {c for room in rooms for c in cells_in(*room)})
+    return hall
