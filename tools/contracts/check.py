@@ -141,14 +141,7 @@ def main(binary: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([binary, "new", f"{folder}/world"], check=True, stdout=subprocess.DEVNULL)
         command = [binary, "serve", f"{folder}/world", "--data", f"{folder}/data", "--seed", "1"]
-        command += [
-            "--listen",
-            "127.0.0.1:0",
-            "--life-listen",
-            "127.0.0.1:0",
-            "--log-level",
-            "warn",
-        ]
+        command += ["--listen", "127.0.0.1:0", "--life-listen", "127.0.0.1:0", "--log-level=warn"]
         environment = {"TRUETICK_ADMIN_TOKEN": ADMIN_TOKEN}
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, env=environment, text=True

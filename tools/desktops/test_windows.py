@@ -3,16 +3,14 @@
 import contextlib
 import json
 import os
-import re
 import shutil
 import subprocess
 import unittest
-from collections.abc import Iterator
 from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
 
-from node import ENVIRONMENT, PATIENCE_SECONDS, ROOT, Json, Node, wait_for
+from node import ENVIRONMENT, PATIENCE_SECONDS, ROOT, SERVE_FLAGS, Json, Node, started, wait_for
 from player import Player
 
 SCRATCH = Path(os.environ["SCRATCH"])
@@ -21,7 +19,6 @@ WINE_SETTINGS = ["WINEPREFIX=/tmp/prefix", "WINEDEBUG=-all", "LC_ALL=C.UTF-8"]
 IN_WINE_ROOT = ["chroot", os.environ["WINE_ROOT"], "env", "-C", str(SCRATCH), *WINE_SETTINGS]
 WINDOWS = [*IN_WINE_ROOT, "wine", "./truetick.exe"]
 FOLDER = "Mes jeux à Zoë"
-FLAGS = ["--listen", "127.0.0.1:0", "--life-listen", "off", "--log-level", "warn"]
 CONSOLE_EVENTS = {"ctrl-c": 0, "ctrl-break": 1, "close": 2, "shutdown": 6}
 RESTARTING = 1012
 DEEP_TEST = """fn test_deep() {
@@ -48,21 +45,6 @@ def run(system: list[str], *arguments: str, status: int = 0) -> str:
     return ran.stdout + ran.stderr
 
 
-@contextlib.contextmanager
-def started(command: list[str]) -> Iterator[Node]:
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=ENVIRONMENT, text=True) as process:
-        try:
-            found = re.search(r"http://(\S+)", process.stdout.readline() if process.stdout else "")
-            if not found:
-                raise AssertionError(f"{command} did not start")
-            node = Node(process, found[1])
-            wait_for("a healthy server", lambda: node.request("/health")[0] == 200)
-            yield node
-        finally:
-            process.kill()
-
-
 def content_hash(node: Node) -> Json:
     return node.succeed("/api/content")["contentHash"]
 
@@ -82,12 +64,12 @@ class OnWindows(unittest.TestCase):
         return run(WINDOWS, *(it.replace("/", "\\") for it in arguments), status=status)
 
     def serve(self, *flags: str) -> contextlib.AbstractContextManager[Node]:
-        arguments = ["serve", self.world, "--data", self.data, *FLAGS, *flags]
+        arguments = ["serve", self.world, "--data", self.data, *SERVE_FLAGS, *flags]
         return started([*WINDOWS, *(it.replace("/", "\\") for it in arguments)])
 
     def hash_on_linux(self) -> Json:
         data = f"{self.data} on Linux"
-        with started([*LINUX, "serve", self.world, "--data", data, *FLAGS]) as node:
+        with started([*LINUX, "serve", self.world, "--data", data, *SERVE_FLAGS]) as node:
             return content_hash(node)
 
     def test_each_template_is_made_checked_and_tested(self) -> None:
@@ -153,14 +135,14 @@ class OnWindows(unittest.TestCase):
     def test_a_served_folder_is_locked_and_can_be_backed_up(self) -> None:
         self.windows("new", self.world)
         with self.serve():
-            refusal = self.windows("serve", self.world, "--data", self.data, *FLAGS, status=1)
+            refusal = self.windows("serve", self.world, "--data", self.data, *SERVE_FLAGS, status=1)
             self.assertIn("another truetick server is using", refusal)
             self.windows("backup", "--data", self.data, f"{self.data} copiées")
         self.windows("audit", "--data", f"{self.data} copiées")
 
     def test_each_console_event_stops_it_cleanly(self) -> None:
         for name, number in CONSOLE_EVENTS.items():
-            command = " ".join(["truetick.exe", "serve", "--data", name, *FLAGS])
+            command = " ".join(["truetick.exe", "serve", "--data", name, *SERVE_FLAGS])
             sender = [*IN_WINE_ROOT, "wine", "./send-event.exe", str(number), command]
             with self.subTest(name), started(sender) as node:
                 ada = Player(node, name="Ada")
