@@ -12,7 +12,6 @@ from typing import Any
 
 from compare import CPU, Figures, run
 from idle_players import IdlePlayers, wait_for
-from nuisances import send_intent
 from served import ROOT, TRUETICK, Served, serve
 from services import cpu_seconds
 
@@ -102,13 +101,13 @@ def instances(seconds: int) -> Figures:
 def opening(_seconds: int) -> Figures:
     """The time between a player's last snapshot in one zone and the first in the next."""
     with world() as node, IdlePlayers([node.port]) as idlers:
-        idlers.wait_until_all("the welcome", lambda it: "contentHash" in it.known)
+        idlers.wait_for_welcomes()
         player = idlers.players[0]
 
         def gap_ms(intent: str) -> float:
             left = player.known["zoneId"]
             idlers.forget_gaps()
-            send_intent(player, intent)
+            player.send_intent(intent)
             time.sleep(0.53)
             if player.known["zoneId"] == left:
                 raise RuntimeError("the player is still in the same zone")
@@ -128,19 +127,10 @@ def start_ms(node: Served) -> float:
     subprocess.run(
         [TRUETICK, "backup", "--data", node.folder / "data", copy], check=True, capture_output=True
     )
-    command = [
-        TRUETICK,
-        "serve",
-        str(node.folder / "world"),
-        "--data",
-        str(copy),
-        "--log-level",
-        "error",
-    ]
+    command = [TRUETICK, "serve", str(node.folder / "world"), "--data", str(copy)]
+    command += ["--listen", "127.0.0.1:0", "--life-listen", "off", "--log-level", "error"]
     began = time.monotonic()
-    with subprocess.Popen(
-        [*command, "--listen", "127.0.0.1:0", "--life-listen", "off"], stdout=subprocess.PIPE
-    ) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         if not (server.stdout and server.stdout.readline()):
             raise RuntimeError("the copy did not start")
         taken = time.monotonic() - began
@@ -165,16 +155,16 @@ def churn(_seconds: int) -> Figures:
 
 def market(seconds: int) -> Figures:
     with world() as node, IdlePlayers([node.port] * TRADERS) as idlers:
-        idlers.wait_until_all("every welcome", lambda it: "contentHash" in it.known)
+        idlers.wait_for_welcomes()
 
         def count(name: str) -> float:
             return float(node.admin("call", service="market", name="tally")["result"][name])
 
         for player in idlers.players:
-            send_intent(player, "stock")
+            player.send_intent("stock")
         wait_for("the listings", lambda: count("listings") >= LISTINGS)
         for player in idlers.players[:BUYERS]:
-            send_intent(player, "deal")
+            player.send_intent("deal")
         time.sleep(1)
         cost, rate = cpu_us_for_each(node, lambda: count("deals"), seconds)
         return {"deals a second": rate, "µs for each": cost}

@@ -1,6 +1,7 @@
 """Players who only read and answer pings. One thread serves them all, so as to cost little."""
 
 import base64
+import json
 import os
 import re
 import selectors
@@ -45,6 +46,11 @@ class Player:
     def send(self, opcode: int, payload: bytes) -> None:
         """A frame of under 126 bytes, masked with zeroes."""
         self.socket.sendall(bytes([0x80 | opcode, 0x80 | len(payload), 0, 0, 0, 0]) + payload)
+
+    def send_intent(self, name: str) -> None:
+        """One of the world's own."""
+        payload = {"action": "custom", "data": {"name": name}}
+        self.send(TEXT, json.dumps({"type": "intent", "payload": payload}).encode())
 
     def read(self) -> None:
         received = self.socket.recv(1 << 16)
@@ -117,6 +123,13 @@ class IdlePlayers:
 
     def endings(self) -> list[str]:
         return [player.ending for player in self.players if player.ending]
+
+    def ensure_nobody_was_dropped(self) -> None:
+        if endings := self.endings():
+            raise RuntimeError(f"{len(endings)} players were dropped, the first by {endings[0]}")
+
+    def wait_for_welcomes(self) -> None:
+        self.wait_until_all("every welcome", lambda it: "contentHash" in it.known)
 
     def wait_until_all(self, what: str, is_so: Callable[[Player], bool]) -> None:
         """Of those who are still connected."""

@@ -1,14 +1,13 @@
 """A world of many zones, each kept awake by one idle player."""
 
 import contextlib
-import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from idle_players import TEXT, IdlePlayers, Player, wait_for
+from idle_players import IdlePlayers, Player, wait_for
 from served import Refused, Served, serve
 
 TIMERS = 200
@@ -53,8 +52,8 @@ class AwakeWorld:
     idlers: IdlePlayers
 
     def place_players(self) -> None:
-        self.idlers.wait_until_all("every welcome", lambda it: "contentHash" in it.known)
-        self.ensure_nobody_was_dropped()
+        self.idlers.wait_for_welcomes()
+        self.idlers.ensure_nobody_was_dropped()
         zones = {player: f"zone-{at}" for at, player in enumerate(self.idlers.players)}
 
         def teleport(player: Player) -> None:
@@ -63,11 +62,7 @@ class AwakeWorld:
         with ThreadPoolExecutor(TELEPORTS_AT_ONCE) as pool:
             list(pool.map(teleport, zones))
         self.idlers.wait_until_all("every arrival", lambda it: it.known["zoneId"] == zones[it])
-        self.ensure_nobody_was_dropped()
-
-    def ensure_nobody_was_dropped(self) -> None:
-        if endings := self.idlers.endings():
-            raise RuntimeError(f"{len(endings)} players were dropped, the first by {endings[0]}")
+        self.idlers.ensure_nobody_was_dropped()
 
     def settle(self) -> None:
         """Lets a cluster share its zones out. A server that never calms is measured as it is."""
@@ -79,10 +74,7 @@ class AwakeWorld:
 
     def start_timers(self) -> None:
         """In one zone, on every tick from now on."""
-        payload = {"action": "custom", "data": {"name": "start-timers"}}
-        self.idlers.players[1].send(
-            TEXT, json.dumps({"type": "intent", "payload": payload}).encode()
-        )
+        self.idlers.players[1].send_intent("start-timers")
 
         def are_running() -> bool:
             return sum(node.metric("script_hooks_total") for node in self.nodes) > 2 * TIMERS

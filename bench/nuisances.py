@@ -1,12 +1,11 @@
 """What a tick costs while a few players heap loot up, or flood a costly script."""
 
 import contextlib
-import json
 import time
 from collections.abc import Callable, Iterator
 
 from compare import Figures
-from idle_players import TEXT, IdlePlayers, Player, wait_for
+from idle_players import IdlePlayers, wait_for
 from served import Served, serve
 from services import cpu_seconds
 
@@ -45,11 +44,6 @@ fn intent_burn(player, arguments) {{ loop {{}} }}
 """
 
 
-def send_intent(player: Player, name: str) -> None:
-    payload = {"action": "custom", "data": {"name": name}}
-    player.send(TEXT, json.dumps({"type": "intent", "payload": payload}).encode())
-
-
 @contextlib.contextmanager
 def square(binary: str, players: int) -> Iterator[tuple[Served, IdlePlayers]]:
     flags, scripts = ["--log-level", "error"], {"nuisances.rhai": SCRIPT}
@@ -57,7 +51,7 @@ def square(binary: str, players: int) -> Iterator[tuple[Served, IdlePlayers]]:
         serve(WORLD, binary=binary, flags=flags, scripts=scripts) as node,
         IdlePlayers([node.port] * players) as idlers,
     ):
-        idlers.wait_until_all("every welcome", lambda it: "contentHash" in it.known)
+        idlers.wait_for_welcomes()
         yield node, idlers
 
 
@@ -68,8 +62,7 @@ def tick_cost_ms(
     while time.monotonic() < end:
         each_tick()
         time.sleep(TICK_SECONDS)
-    if endings := idlers.endings():
-        raise RuntimeError(f"{len(endings)} players were dropped, the first by {endings[0]}")
+    idlers.ensure_nobody_was_dropped()
     ticks = (idlers.snapshots() - snapshots) / len(idlers.players)
     return (cpu_seconds(node.pid) - cpu) * 1000 / ticks
 
@@ -77,7 +70,7 @@ def tick_cost_ms(
 def measure_heap(binary: str, seconds: int) -> Figures:
     with square(binary, BYSTANDERS) as (node, idlers):
         bare = tick_cost_ms(node, idlers, seconds)
-        send_intent(idlers.players[0], "heap")
+        idlers.players[0].send_intent("heap")
         hooks = PILES // PILES_IN_A_HOOK
         wait_for("the piles", lambda: node.metric("script_hooks_total") > hooks)
         return {
@@ -91,6 +84,6 @@ def measure_flood(binary: str, seconds: int) -> Figures:
 
         def flood() -> None:
             for player in idlers.players:
-                send_intent(player, "burn")
+                player.send_intent("burn")
 
         return {"ms of CPU a tick": tick_cost_ms(node, idlers, seconds, flood)}

@@ -8,7 +8,7 @@ import time
 
 from compare import CPU, Figures, run
 from idle_players import IdlePlayers, wait_for
-from nuisances import send_intent, tick_cost_ms
+from nuisances import tick_cost_ms
 from served import ROOT, TRUETICK, serve
 
 FIGHTERS = 2000
@@ -59,9 +59,9 @@ def crops(binary: str, seconds: int) -> Figures:
         serve(WORLD, binary=binary, flags=flags, scripts={"crops.rhai": SCRIPT}) as node,
         IdlePlayers([node.port]) as idlers,
     ):
-        idlers.wait_until_all("the welcome", lambda it: "contentHash" in it.known)
+        idlers.wait_for_welcomes()
         bare_ms, bare_mb = tick_cost_ms(node, idlers, seconds), node.rss_mb()
-        send_intent(idlers.players[0], "sow")
+        idlers.players[0].send_intent("sow")
         # Each timer sets the next, so a hook that failed would leave the count short.
         wait_for("the crops", lambda: node.metric("script_hooks_total") > CROPS // ROW)
         time.sleep(SETTLING_SECONDS)

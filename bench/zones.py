@@ -78,7 +78,7 @@ def idle_zones(plan: Plan) -> None:
             began, before = time.monotonic(), counters()
             time.sleep(plan.seconds)
             after, seconds = counters(), time.monotonic() - began
-            world.ensure_nobody_was_dropped()
+            world.idlers.ensure_nobody_was_dropped()
             return {
                 f"threads with {FEW_ZONES} zones": few_threads,
                 "threads": node.threads(),
