@@ -43,7 +43,7 @@ impl<'a> Assets<'a> {
         if is_served && self.image_size(path).is_none() {
             let cause = "this is no PNG, JPEG, GIF or WebP image, whatever its name says";
             let help = "export it again, or fetch it if it is a Git LFS pointer";
-            self.report.warn_of_file(Place::file(&self.folder.shown(path)).problem(cause, help));
+            self.report.warn_of_ignored(Place::file(&self.folder.shown(path)).problem(cause, help));
         }
         is_served
     }

@@ -66,8 +66,8 @@ pub(crate) fn first_of(alike: impl IntoIterator<Item = Problem>) -> Option<Probl
 /// Everything that keeps a world or a map from loading, by file and line. Never empty.
 pub struct Problems {
     problems: Vec<Problem>,
-    /// A file that is not read is often why something is unknown.
-    file_warnings: Vec<Problem>,
+    /// A file or a map object that is not read is often why something is unknown.
+    ignored: Vec<Problem>,
 }
 
 impl fmt::Display for Problems {
@@ -75,7 +75,7 @@ impl fmt::Display for Problems {
         for Problem { place, cause, help } in self.problems.iter().take(MAX_SHOWN) {
             writeln!(f, "{place}: {cause}\n  help: {help}")?;
         }
-        for warning in self.file_warnings.iter().take(MAX_SHOWN) {
+        for warning in self.ignored.iter().take(MAX_SHOWN) {
             writeln!(f, "warning: {}", warning.one_line())?;
         }
         match self.problems.len() {
@@ -100,7 +100,7 @@ impl std::error::Error for Problems {}
 pub(crate) struct Report {
     problems: RefCell<Vec<Problem>>,
     warnings: RefCell<Vec<Problem>>,
-    file_warnings: RefCell<Vec<Problem>>,
+    ignored: RefCell<Vec<Problem>>,
     has_gaps: Cell<bool>,
 }
 
@@ -113,9 +113,9 @@ impl Report {
         self.warnings.borrow_mut().push(warning);
     }
 
-    /// Of a file that is not read as it is meant. This is also shown beside problems.
-    pub(crate) fn warn_of_file(&self, warning: Problem) {
-        self.file_warnings.borrow_mut().push(warning);
+    /// Of what is not read as it is meant. This is also shown beside problems.
+    pub(crate) fn warn_of_ignored(&self, warning: Problem) {
+        self.ignored.borrow_mut().push(warning);
     }
 
     pub(crate) fn keep<T>(&self, result: Result<T, Problem>) -> Option<T> {
@@ -125,6 +125,7 @@ impl Report {
     /// Takes over the problems of map objects that are left out, as warnings.
     pub(crate) fn warn_of_skipped(&self, skipped: Self) {
         self.warnings.borrow_mut().extend(skipped.warnings.into_inner());
+        self.ignored.borrow_mut().extend(skipped.ignored.into_inner());
         for problem in skipped.problems.into_inner() {
             self.warn(problem.skipped());
         }
@@ -152,12 +153,12 @@ impl Report {
             list.dedup();
             list
         };
-        let (problems, file_warnings) = (in_order(self.problems), in_order(self.file_warnings));
+        let (problems, ignored) = (in_order(self.problems), in_order(self.ignored));
         let Some(value) = value.filter(|_| problems.is_empty()) else {
-            return Err(Problems { problems, file_warnings });
+            return Err(Problems { problems, ignored });
         };
         let warnings = in_order(self.warnings);
-        Ok((value, warnings.iter().chain(&file_warnings).map(Problem::one_line).collect()))
+        Ok((value, warnings.iter().chain(&ignored).map(Problem::one_line).collect()))
     }
 }
 

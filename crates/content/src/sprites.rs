@@ -47,7 +47,7 @@ pub(crate) fn check(assets: &mut Assets, content: &Content, folder: &Folder, rep
             let place = Place::file(&folder.shown(&path));
             warnings.push(place.problem("the browser game does not read this file", help));
         }
-        warnings.into_iter().for_each(|warning| report.warn_of_file(warning));
+        warnings.into_iter().for_each(|warning| report.warn_of_ignored(warning));
     }
 }
 

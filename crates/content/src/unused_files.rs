@@ -45,7 +45,7 @@ pub(crate) fn report(world: &mut Table, folder: &Folder, report: &Report) {
     }
     for mut warnings in by_top.into_values() {
         let rest = first_of(warnings.split_off(warnings.len().min(MAX_NAMED - 1)));
-        warnings.into_iter().chain(rest).for_each(|warning| report.warn_of_file(warning));
+        warnings.into_iter().chain(rest).for_each(|warning| report.warn_of_ignored(warning));
     }
 }
 

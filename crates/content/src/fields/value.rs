@@ -178,7 +178,10 @@ impl<'a> Value<'a> {
         let exact = self.decimal(f64::from(least) / 10.0..=MAX_SECONDS, "seconds")? * 10.0;
         let tenths = exact.round();
         if (exact - tenths).abs() > 1e-6 {
-            self.warn(format!("is rounded to {} seconds", tenths / 10.0), "a tick is 0.1 seconds");
+            self.warn(
+                format!("is rounded to {} seconds", tenths / 10.0),
+                "it counts in tenths of a second",
+            );
         }
         Some(tenths as u32)
     }

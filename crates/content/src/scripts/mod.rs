@@ -50,7 +50,7 @@ fn warn_of_copies(scripts: &[Script], folder: &Folder, report: &Report) {
         if let Some(other) = paths_by_source.insert(source.trim(), path) {
             let cause = format!("this is a copy of `{other}`, so its hooks run twice");
             let place = Place::file(&folder.shown(path));
-            report.warn_of_file(place.problem(cause, "remove one of the two"));
+            report.warn_of_ignored(place.problem(cause, "remove one of the two"));
         }
     }
 }

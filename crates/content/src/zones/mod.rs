@@ -230,7 +230,7 @@ impl ZoneReader<'_, '_> {
                 if let Some((_, warning)) =
                     Project::needed_by(&map, &file, self.folder, &self.names)
                 {
-                    path.report.warn_of_file(warning);
+                    path.report.warn_of_ignored(warning);
                 }
             }
         }

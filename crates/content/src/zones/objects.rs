@@ -66,7 +66,7 @@ fn warn_of_typos(object: &Object, names: &Names, has_town: bool, report: &Report
         let edits = |name: &str| strsim::osa_distance(&found.to_lowercase(), &name.to_lowercase());
         if let Some((1, meant)) = known.iter().map(|name| (edits(name), name)).min() {
             let cause = format!("the {what} {} is ignored", quoted(found));
-            report.warn(object.place.problem(cause, format!("did you mean `{meant}`?")));
+            report.warn_of_ignored(object.place.problem(cause, format!("did you mean `{meant}`?")));
         }
     };
     let Some(class) = &object.class else { return };

@@ -25,7 +25,7 @@ pub(super) fn of(map: &Map, is_stated: bool, zone: &Table) -> Option<Origin> {
         let help = format!(
             "add `origin = {{ x = {x}, y = {y} }}` to the zone, or the tile that it counted from before"
         );
-        zone.value.report.warn_of_file(zone.value.place().problem(cause, help));
+        zone.value.report.warn_of_ignored(zone.value.place().problem(cause, help));
     }
     map.is_infinite.then_some(Origin { cell: Cell { x, y }, is_stated })
 }

@@ -47,7 +47,7 @@ fn seconds_and_units_become_ticks_and_hundredths() {
     assert_eq!(
         pack.warnings,
         ["content/deep/any.toml:11: `creatures.cave_bat.respawn_seconds` is rounded to 0.3 \
-          seconds; a tick is 0.1 seconds"]
+          seconds; it counts in tenths of a second"]
     );
 }
 

@@ -128,10 +128,16 @@ fn likely_slips_in_a_map_give_warnings() {
     assert_eq!(
         load_map(&with_objects(objects)).unwrap().warnings,
         [
-            "maps/m:4: the class `spwan` is ignored; did you mean `spawn`?",
-            "maps/m:5: the property `cout` is ignored; did you mean `count`?",
             "maps/m:5: the spawn of `rat` cannot be reached on foot from the start; open a way to \
              it, or move it",
+            "maps/m:4: the class `spwan` is ignored; did you mean `spawn`?",
+            "maps/m:5: the property `cout` is ignored; did you mean `count`?",
         ]
     );
+}
+
+#[test]
+fn a_slip_in_a_class_is_shown_beside_problems_that_it_may_have_caused() {
+    let objects = "<object type='spwan' name='rat'/><object type='spawn' name='yeti'/>";
+    assert_refused(load_map(&with_objects(objects)), &["`yeti`", "the class `spwan` is ignored"]);
 }
