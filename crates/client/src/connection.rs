@@ -158,9 +158,9 @@ impl Connection {
     pub(crate) fn decode(&mut self, message: &Message) -> Result<Vec<ServerMessage>, Error> {
         let decoded = match message {
             Message::Binary(bytes) => self.decoder.decode(bytes).map_err(Error::unreadable),
-            Message::Text(text) => {
-                serde_json::from_str(text).map(|message| vec![message]).map_err(Error::unreadable)
-            }
+            Message::Text(text) => ServerMessage::from_json(text.as_bytes())
+                .map(|message| vec![message])
+                .map_err(Error::unreadable),
             _ => Ok(Vec::new()),
         };
         decoded.inspect_err(|_| self.close(CloseCode::Protocol.into()))

@@ -110,7 +110,7 @@ pub enum Event {
 pub struct RelayedAction {
     /// Who acted.
     pub character_id: String,
-    /// `move`, `attack`, `useSkill`, `interact` or `inventory`.
+    /// `move`, `attack`, `useSkill`, `interact`, `inventory` or `custom`.
     pub action: String,
     /// Where the server had the character then.
     pub position: Position,

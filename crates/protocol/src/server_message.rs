@@ -45,6 +45,14 @@ pub enum ServerMessage {
     Unknown,
 }
 
+impl ServerMessage {
+    /// Reads a text message. Unknown fields are ignored.
+    #[inline] // So that its large reader is compiled only in clients.
+    pub fn from_json(text: &[u8]) -> serde_json::Result<Self> {
+        serde_json::from_slice(text)
+    }
+}
+
 /// Who the client is, and what it needs to know before the first snapshot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -127,7 +135,7 @@ pub struct FullPayload {
     pub players: Vec<Entity>,
     /// Monsters and townsfolk.
     pub npcs: Vec<Entity>,
-    /// Loot and resource nodes.
+    /// Loot, resource nodes, portals, and what scripts have placed.
     pub objects: Vec<Entity>,
     /// Time, weather and place.
     pub world: Surroundings,
@@ -216,7 +224,7 @@ pub struct PlayerJoin {
 pub struct PlayerLeave {
     /// The character.
     pub player_id: String,
-    /// `disconnected`.
+    /// `disconnected` or `portal`.
     pub reason: String,
 }
 

@@ -315,12 +315,9 @@ impl<L: Link> Connection<L> {
                 Reply::Event(payload) => {
                     ServerMessage::Event { tick_id: published.head.tick, payload }
                 }
-                Reply::Pong(mut pong, arrived_ms) => {
-                    if let ServerMessage::Pong { tick_id, held_ms, .. } = &mut pong {
-                        (*tick_id, *held_ms) =
-                            (published.head.tick, now_ms.saturating_sub(arrived_ms));
-                    }
-                    pong
+                Reply::Pong { payload, arrived_ms } => {
+                    let held_ms = now_ms.saturating_sub(arrived_ms);
+                    ServerMessage::Pong { tick_id: published.head.tick, held_ms, payload }
                 }
             };
             self.write(&message, scratch);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_protocol::{
-    Chat, ClientMessage, Codec, Confirmation, Event, Fault, ServerMessage, SyncMode, Verbosity,
+    Chat, ClientMessage, Codec, Confirmation, Event, Fault, SyncMode, Verbosity,
 };
 use truetick_sim::{EntityId, Intent, IntentMemory, ZoneId};
 
@@ -62,8 +62,7 @@ pub struct SessionState {
 pub(crate) enum Reply {
     Fault(Fault),
     Event(Event),
-    /// A `pong` that lacks its times, and when its ping arrived.
-    Pong(ServerMessage, u64),
+    Pong { payload: Option<serde_json::Value>, arrived_ms: u64 },
 }
 
 /// What was under way when it left.

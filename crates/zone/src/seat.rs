@@ -9,7 +9,7 @@ use crate::sanctions::Terms;
 
 use std::collections::VecDeque;
 use truetick_protocol::{
-    self as wire, Chat, ClientMessage, ErrorCode, Fault, GroupKind, Operation, ServerMessage,
+    self as wire, Chat, ClientMessage, ErrorCode, Fault, GroupKind, Operation,
 };
 use truetick_sim::{Action, Character, Command, EntityId, Input, Intent, World, ZoneId, prefetch};
 
@@ -248,8 +248,8 @@ impl<L: Link> Seat<L> {
             | ClientMessage::Unblock { .. } => self.asked.push(message),
             ClientMessage::Resume { payload } => connection.resume = Some(payload),
             ClientMessage::Ping { payload } => {
-                let pong = ServerMessage::Pong { tick_id: 0, held_ms: 0, payload };
-                connection.replies.push(Reply::Pong(pong, connection.link.arrived_ms(now_ms)));
+                let arrived_ms = connection.link.arrived_ms(now_ms);
+                connection.replies.push(Reply::Pong { payload, arrived_ms });
             }
             _ => connection.refuse(ErrorCode::UnknownType, "unknown message type", None),
         }

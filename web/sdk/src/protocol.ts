@@ -590,7 +590,7 @@ export type FullPayload = {
   confirmations?: Confirmation[];
   /** Monsters and townsfolk. */
   npcs: Entity[];
-  /** Loot and resource nodes. */
+  /** Loot, resource nodes, portals, and what scripts have placed. */
   objects: Entity[];
   /** With the viewer. */
   players: Entity[];
@@ -949,7 +949,7 @@ export type PlayerJoin = {
 export type PlayerLeave = {
   /** The character. */
   playerId: string;
-  /** `disconnected`. */
+  /** `disconnected` or `portal`. */
   reason: string;
 };
 
@@ -976,7 +976,7 @@ export type Rank = "leader" | "officer" | "member";
 
 /** A validated intent, stamped, with its public arguments. */
 export type RelayedAction = {
-  /** `move`, `attack`, `useSkill`, `interact` or `inventory`. */
+  /** `move`, `attack`, `useSkill`, `interact`, `inventory` or `custom`. */
   action: string;
   /** Who acted. */
   characterId: string;

@@ -43,6 +43,7 @@ fn blocks<'a>(flags: u8, from: &mut Reader<'a>) -> Result<[Reader<'a>; 4], Decod
 
 impl BinaryDecoder {
     /// Gives nothing until the last part of a packet has come.
+    #[inline] // As `ServerMessage::from_json` is.
     pub fn decode(&mut self, message: &[u8]) -> Result<Vec<ServerMessage>, DecodeError> {
         let Some(packet) = self.gather(message)? else { return Ok(Vec::new()) };
         let (mut reader, mut messages) = (Reader(&packet), Vec::new());
@@ -51,7 +52,7 @@ impl BinaryDecoder {
             messages.extend(match reader.byte()? {
                 flags @ tick_flag::TICK.. => snapshot(self.snapshot_v2(flags, &mut reader)?),
                 record::SNAPSHOT_V1 => snapshot(self.snapshot_v1(reader.block()?)?),
-                record::JSON => Some(serde_json::from_slice(reader.block()?.0)?),
+                record::JSON => Some(ServerMessage::from_json(reader.block()?.0)?),
                 number => read_event(number, reader.block()?, self.tick)?
                     .map(|payload| ServerMessage::Event { tick_id: self.tick, payload }),
             });

@@ -603,7 +603,7 @@ namespace Truetick
 
         /// <summary>The character.</summary>
         public string PlayerId { get; }
-        /// <summary>`disconnected`.</summary>
+        /// <summary>`disconnected` or `portal`.</summary>
         public string Reason { get; }
     }
 
@@ -703,7 +703,7 @@ namespace Truetick
             TargetId = json["targetId"].IsNull ? (string?)null : json["targetId"].AsString();
         }
 
-        /// <summary>`move`, `attack`, `useSkill`, `interact` or `inventory`.</summary>
+        /// <summary>`move`, `attack`, `useSkill`, `interact`, `inventory` or `custom`.</summary>
         public string Action { get; }
         /// <summary>Who acted.</summary>
         public string CharacterId { get; }
