@@ -1,7 +1,6 @@
 //! The server's certificate: read from its files, and again whenever they change.
 
 use crate::settings::TlsFiles;
-use crate::system::spawn_background;
 use anyhow::{Context, bail, ensure};
 use parking_lot::RwLock;
 use rustls::ServerConfig;
@@ -14,6 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use tokio_rustls::TlsAcceptor;
+use truetick_host::system::spawn_background;
 use x509_cert::der::Decode;
 use x509_cert::time::Validity;
 use x509_cert::{Certificate, Version};

@@ -1,5 +1,5 @@
-//! Carries out what `truetick-node` decides, with sockets, threads, a database and NATS, and serves
-//! HTTP. Internal to the `truetick` binary: not a stable API.
+//! Starts a node on `truetick-host`, and serves its HTTP routes and logins. Internal to the
+//! `truetick` binary: not a stable API.
 //!
 //! | thread | does |
 //! | --- | --- |
@@ -14,30 +14,21 @@
 //! | reload | watches, loads and checks the world folder |
 //! | life; spectators | encode the Life stream, and serve it |
 //! | log | writes the log, so that a full pipe holds up no other thread |
+//! | memory | gives freed memory back to the system |
 //! | bus | in a cluster, talks to NATS |
 
 mod auth;
-mod bus;
 mod certificate;
-mod clock;
-mod db_pool;
-mod encryption;
 pub mod history;
-mod host;
 mod http;
-mod life;
-mod metrics;
 mod outbound;
 mod reload;
 mod running_clock;
-mod scheduler;
 mod serve;
 mod settings;
-mod socket;
-mod system;
-mod transport;
 mod webhooks;
 
+pub use auth::sign_jwt;
 pub use serve::serve;
 pub use settings::{AuthSettings, JwtSettings, LifeSettings, Settings, TlsFiles, WebhookSettings};
-pub use system::unless_stopped;
+pub use truetick_host::system::unless_stopped;

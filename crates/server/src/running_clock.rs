@@ -1,10 +1,9 @@
 //! This server's part in the store's running clock, by which guests and history grow old.
 
-use crate::clock::Clock;
-use crate::db_pool::DbPool;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
+use truetick_host::{Clock, DbPool};
 use truetick_store::accounts::Now;
 use truetick_store::{Database, RUNNING_CLOCK_STEP_SECONDS, Result};
 

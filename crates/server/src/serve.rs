@@ -1,24 +1,22 @@
 //! Starts the server's parts, ties them together, and stops them.
 
 use crate::auth::{Auth, Verifier};
-use crate::bus::{Bus, Delivery};
-use crate::clock::Clock;
-use crate::db_pool::{self, DbPool};
-use crate::host::{Bundles, NodeHandle, Services, Subscriber};
-use crate::metrics::Metrics;
 use crate::reload::Reloader;
 use crate::running_clock::RunningClock;
-use crate::scheduler::Scheduler;
 use crate::settings::{LifeSettings, Settings};
-use crate::system::{listen, raise_file_limit, random_bytes, stop_signal};
-use crate::{certificate, http, life, webhooks};
+use crate::{certificate, http, webhooks};
 use anyhow::Context;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
+use truetick_bus::{Bus, Delivery};
 use truetick_content::WorldPack;
+use truetick_host::system::{listen, raise_file_limit, random_bytes, stop_signal};
+use truetick_host::{
+    Bundles, Clock, DbPool, Metrics, NodeHandle, Scheduler, Services, Subscriber, db_pool, life,
+};
 use truetick_node::{Config, Event, Node, Query, Target, open_world};
 use truetick_sim::Secret;
 use truetick_store::{Access, Database, Retention, ZoneStore, prune};
@@ -34,6 +32,7 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
     let _in_runtime = runtime.enter();
     let told_to_stop = stop_signal()?;
     let max_sockets = raise_file_limit(pack.content.limits.max_players);
+    truetick_host::keep_returning_memory()?;
     let jwt = Verifier::new(&settings.auth.jwt)?;
 
     let endpoints = webhooks::endpoints(&settings.webhooks, &pack.content)?;
@@ -60,13 +59,16 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
     endpoints.into_iter().try_for_each(|endpoint| endpoint.start(db.clone()))?;
 
     let (stopping, is_stopping) = watch::channel(false);
-    let spectators = streams.zip(life).map(|(streams, life)| {
-        let (node, connections, token) = (node.clone(), connections.clone(), life.token.clone());
-        life::Spectators::start(node, streams, connections, token, is_stopping)
+    let spectators =
+        streams.map(|it| life::Spectators::start(node.clone(), it, metrics.clone(), is_stopping));
+    let life_routes = spectators.transpose()?.map(|spectators| http::LifeRoutes {
+        node: node.clone(),
+        spectators,
+        connections: connections.clone(),
+        token: life.and_then(|it| it.token.clone()),
     });
-    let spectators = spectators.transpose()?;
-    if let Some((listener, spectators)) = life_listener.zip(spectators.as_ref()) {
-        life::serve(listener, tls.clone(), spectators)?;
+    if let Some((listener, routes)) = life_listener.zip(life_routes.as_ref()) {
+        routes.serve(listener, tls.clone())?;
     }
     let reloader = settings.world.clone().map(|folder| Reloader { folder, node: node.clone() });
     let app = http::App {
@@ -84,8 +86,8 @@ pub fn serve(pack: WorldPack, settings: &Settings) -> anyhow::Result<()> {
         files: http::FileCache::default(),
     };
     let mut router = http::router(app);
-    if let Some((path, spectators)) = life_path.zip(spectators) {
-        router = router.nest_service(path, life::router(&spectators));
+    if let Some((path, routes)) = life_path.zip(life_routes) {
+        router = router.nest_service(path, routes.router());
     }
 
     let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -171,7 +173,7 @@ impl Running {
         let opened = open_world(&mut store, &config, Arc::new(pack))
             .with_context(|| format!("cannot open {}", settings.location))?;
 
-        let (clock, metrics) = (Clock::start(store.wall_clock_ms()?), Arc::new(Metrics::new()));
+        let (clock, metrics) = (Clock::start(store.wall_clock_ms()?), Arc::new(Metrics::default()));
         let running_clock = RunningClock::start(&mut store, clock)?;
         let (db, db_threads) = DbPool::start(store, metrics.clone())?;
         tokio::spawn(running_clock.clone().keep_stored(db.clone()));

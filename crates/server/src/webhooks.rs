@@ -1,14 +1,14 @@
 //! Sends what scripts have queued, signed as Standard Webhooks has it, until it is taken.
 
-use crate::db_pool::DbPool;
 use crate::outbound::agent_for;
 use crate::settings::WebhookSettings;
-use crate::system::spawn_background;
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ring::hmac;
 use serde_json::json;
 use std::time::{Duration, SystemTime};
+use truetick_host::DbPool;
+use truetick_host::system::spawn_background;
 use truetick_sim::content::Content;
 use truetick_store::Webhook;
 use truetick_zone::value_as_json;

@@ -4,10 +4,6 @@ mod cli;
 
 use std::process::ExitCode;
 
-/// A tick's buffers are made on one thread and freed on another, which the system's does slowly.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// What the main thread has on Linux and macOS. Scripts run on it, and may need over 2 MiB.
 const STACK_BYTES: usize = 8 << 20;
 

@@ -2,7 +2,6 @@
 
 use super::address::{Address, is_among};
 use super::refusal::Refusal;
-use crate::metrics::{Counted, Metrics};
 use crate::settings::AuthSettings;
 use axum::http::{HeaderMap, HeaderValue, header};
 use parking_lot::Mutex;
@@ -11,6 +10,7 @@ use std::collections::hash_map::Entry;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
+use truetick_host::{Counted, Metrics};
 
 /// A browser opens several connections for one page, and one over the limit must still be told so.
 const SPARE_REQUESTS_PER_ADDRESS: u32 = 64;

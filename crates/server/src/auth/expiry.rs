@@ -1,11 +1,10 @@
 //! Deletes guests and tokens that have expired, and replaces leaders who are gone. It goes by the
 //! running clock, so that no wrong date takes anything from anyone.
 
-use crate::db_pool::DbPool;
-use crate::host::NodeHandle;
 use crate::running_clock::RunningClock;
 use std::time::Duration;
 use tokio::time::sleep;
+use truetick_host::{DbPool, NodeHandle};
 use truetick_social::replace_gone_leaders;
 use truetick_store::accounts::Now;
 use truetick_store::{Database, GroupStore, Result};

@@ -2,7 +2,6 @@
 
 use super::refusal::Refusal;
 use crate::outbound::{agent_for, is_local};
-use crate::system::spawn;
 use anyhow::{Context, Result, ensure};
 use jsonwebtoken::jwk::{AlgorithmParameters, EllipticCurve, Jwk, KeyAlgorithm, PublicKeyUse};
 use jsonwebtoken::{Algorithm, DecodingKey};
@@ -11,6 +10,7 @@ use std::io::Read;
 use std::sync::mpsc;
 use std::time::Duration;
 use tokio::sync::watch;
+use truetick_host::system::spawn;
 use ureq::http::Uri;
 
 /// The longest that a withdrawn key still counts.

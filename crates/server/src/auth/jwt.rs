@@ -2,13 +2,14 @@
 //! among the keys, and never how one is used.
 
 use super::jwks::Keys;
+use super::jwt_crypto;
 use super::refusal::Refusal;
 use crate::settings::JwtSettings;
-use crate::system::unix_seconds;
 use jsonwebtoken::errors::{Error, ErrorKind};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use truetick_host::system::unix_seconds;
 
 /// RFC 7518, section 3.2.
 const SOUND_SECRET_BYTES: usize = 32;
@@ -58,6 +59,7 @@ impl Verifier {
                  from a token, and then be any other player"
             );
         }
+        jwt_crypto::install();
         let mut rules = Validation::default();
         (rules.validate_nbf, rules.validate_aud) = (true, !audiences.is_empty());
         // The library lets a token through that simply lacks a claim.

@@ -1,10 +1,9 @@
 //! Logins that come together share a transaction.
 
 use super::refusal::Refusal;
-use crate::db_pool::DbPool;
-use crate::host::NodeHandle;
 use crate::running_clock::RunningClock;
 use tokio::sync::{mpsc, oneshot};
+use truetick_host::{DbPool, NodeHandle};
 use truetick_store::accounts::{Credential, LoggedIn, LoginRules};
 
 const MAX_WAITING: usize = 16_384;

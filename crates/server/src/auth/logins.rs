@@ -9,13 +9,11 @@ use super::passwords::Passwords;
 use super::refusal::Refusal;
 use super::throttle::Throttle;
 use super::token::SessionToken;
-use crate::db_pool::DbPool;
-use crate::host::NodeHandle;
-use crate::metrics::{Counted, Metrics};
 use crate::running_clock::RunningClock;
 use crate::settings::AuthSettings;
 use std::sync::Arc;
 use std::time::Duration;
+use truetick_host::{Counted, DbPool, Metrics, NodeHandle};
 use truetick_store::accounts::{Credential, LoggedIn, token_mark};
 
 const DAY_SECONDS: u64 = 24 * 3600;

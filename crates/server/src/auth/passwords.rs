@@ -1,12 +1,12 @@
 //! Argon2id, a few at a time, on threads that give way to the tick.
 
-use crate::metrics::{Counted, Metrics};
-use crate::system::spawn_background;
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use prometheus_client::metrics::gauge::Gauge;
 use std::sync::Arc;
 use tokio::sync::{Semaphore, oneshot};
+use truetick_host::system::spawn_background;
+use truetick_host::{Counted, Metrics};
 
 /// Each takes a core and 19 MiB.
 const AT_A_TIME: usize = 2;

@@ -2,10 +2,9 @@
 
 use super::connections::ConnectionPermit;
 use super::refusal::Refusal;
-use crate::metrics::Metrics;
-use crate::socket::SocketObserver;
 use prometheus_client::metrics::counter::Counter;
 use std::sync::Arc;
+use truetick_host::{Metrics, SocketObserver};
 use truetick_protocol::close;
 use truetick_zone::{FULL, OVERLOADED};
 

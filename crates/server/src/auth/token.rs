@@ -1,6 +1,6 @@
 //! The server's own tokens. The store has only their hashes.
 
-use crate::system::random_bytes;
+use truetick_host::system::random_bytes;
 use truetick_store::accounts::TokenHash;
 
 pub(crate) struct SessionToken(pub String);

@@ -3,13 +3,11 @@
 use super::failure::Failure;
 use super::file_cache::FileCache;
 use crate::auth::Auth;
-use crate::db_pool::DbPool;
-use crate::host::NodeHandle;
-use crate::metrics::Metrics;
 use crate::reload::Reloads;
 use axum::extract::State;
 use axum::http::StatusCode;
 use std::sync::Arc;
+use truetick_host::{DbPool, Metrics, NodeHandle};
 use truetick_sim::ZoneId;
 use truetick_sim::content::Content;
 use truetick_store::{Location, NodeId};

@@ -17,15 +17,15 @@ mod public_skills;
 mod query;
 mod quest_places;
 mod routes;
+mod spectators;
 mod table;
 mod timed_stream;
 mod tls;
 mod tokens;
-pub(crate) mod upgrade;
+mod upgrade;
 mod world;
 
 pub(crate) use app::App;
-pub(crate) use failure::Failure;
 pub(crate) use file_cache::FileCache;
+pub(crate) use spectators::LifeRoutes;
 pub(crate) use table::router;
-pub(crate) use tokens::is_token;

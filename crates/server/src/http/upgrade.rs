@@ -3,8 +3,6 @@
 use super::failure::Failure;
 use super::tls::HttpStream;
 use super::tokens::bearer_token;
-use crate::encryption::Encryption;
-use crate::socket::Upgraded;
 use anyhow::anyhow;
 use axum::body::Body;
 use axum::extract::Request;
@@ -13,6 +11,7 @@ use axum::response::Response;
 use hyper_util::rt::TokioIo;
 use std::time::Duration;
 use tokio_util::either::Either;
+use truetick_host::{Encryption, Upgraded};
 
 const UPGRADE_TIMEOUT: Duration = Duration::from_secs(10);
 const SUBPROTOCOL: &str = "truetick";

@@ -1,8 +1,6 @@
 //! The thread that reads and checks the world folder, one reload at a time.
 
 use super::watch::{POLL_EVERY, Watch};
-use crate::host::NodeHandle;
-use crate::system::spawn;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +8,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError
 use std::time::Duration;
 use tokio::sync::oneshot;
 use truetick_content::{Problems, WorldPack, currency_change, load_dir, origin_moves};
+use truetick_host::NodeHandle;
+use truetick_host::system::spawn;
 use truetick_node::{NotPatched, Patched};
 use truetick_protocol::Hash;
 use truetick_sim::Tick;

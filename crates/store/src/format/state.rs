@@ -17,6 +17,7 @@ pub fn decode_character(id: EntityId, bytes: &[u8]) -> Result<Character> {
 }
 
 /// Slow for a large world, so it belongs on another thread than the tick's.
+#[inline] // So that it is compiled in its caller's crate, which is optimised further.
 pub fn encode_checkpoint(
     saved: &Saved,
     epoch: u64,

@@ -131,15 +131,5 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             max_age_seconds: u64::from(args.keep_hours) * 3600,
         },
     };
-    std::thread::Builder::new().name("memory".into()).spawn(return_memory)?;
     truetick_server::serve(pack, &settings)
-}
-
-/// The allocator gives freed memory back only while more is being freed, so a quiet server would
-/// keep all that its last checkpoint took.
-fn return_memory() {
-    loop {
-        std::thread::sleep(std::time::Duration::from_secs(5));
-        mimalloc::collect(true);
-    }
 }

@@ -3,9 +3,9 @@
 use super::auth::JwtArgs;
 use anyhow::Context;
 use clap::builder::NonEmptyStringValueParser;
-use jsonwebtoken::{EncodingKey, Header};
 use serde_json::json;
 use std::io::Write;
+use truetick_server::sign_jwt;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -25,7 +25,7 @@ pub(super) struct Args {
 pub(super) fn run(Args { subject, name, seconds, jwt }: Args) -> anyhow::Result<()> {
     let settings = jwt.settings(None);
     let secret = settings.secret.context("set TRUETICK_JWT_SECRET to the server's secret")?;
-    let now = jsonwebtoken::get_current_timestamp();
+    let now = std::time::UNIX_EPOCH.elapsed()?.as_secs();
     let name = name.as_ref().unwrap_or(&subject);
     let mut claims = json!({ "sub": subject, "iat": now, "exp": now + u64::from(seconds) });
     if !settings.name_claim.is_empty() && claims.get(&settings.name_claim).is_none() {
@@ -36,7 +36,6 @@ pub(super) fn run(Args { subject, name, seconds, jwt }: Args) -> anyhow::Result<
             claims[claim] = first.into();
         }
     }
-    let key = EncodingKey::from_secret(secret.as_bytes())?;
-    let token = jsonwebtoken::encode(&Header::default(), &claims, &key)?;
+    let token = sign_jwt(&claims, &secret)?;
     Ok(writeln!(std::io::stdout(), "{token}")?)
 }

@@ -3,10 +3,10 @@
 use super::params::unavailable;
 use crate::http::app::App;
 use crate::http::failure::Failure;
-use crate::system::spawn_background;
 use axum::http::StatusCode;
 use std::time::Duration;
 use tokio::sync::{Semaphore, oneshot};
+use truetick_host::system::spawn_background;
 use truetick_store::{Database, Error};
 
 const WAIT_FOR_TURN: Duration = Duration::from_secs(5);

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::harness::run;
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use jsonwebtoken::Algorithm::{self, ES256, HS256, RS256, RS384};
 use jsonwebtoken::jwk::Jwk;
 use std::io::{BufRead, BufReader};
@@ -67,10 +68,18 @@ fn keys_in_a_file_rotate_and_each_has_one_algorithm() {
     for confused in [hmac("r", &rsa.public().to_string()), hmac("o", "secret"), longer] {
         assert_closed(connect_with(&server, &confused.token()), 4003, "algorithm");
     }
-    assert_closed(connect_with(&server, &Key::new("e", ES256).token()), 4003, "signature is wrong");
+    for stranger in [Key::new("e", ES256), Key::new("r", RS256)] {
+        assert_closed(connect_with(&server, &stranger.token()), 4003, "signature is wrong");
+    }
 
-    publish(json!([rsa.public(), next.public()]));
-    assert_eq!(connect_with(&server, &next.token()).unwrap(), "player-1");
+    // As Java writes a modulus: with a zero for its sign.
+    let mut signed = rsa.public();
+    let modulus = BASE64_URL_SAFE_NO_PAD.decode(signed["n"].as_str().unwrap()).unwrap();
+    signed["n"] = BASE64_URL_SAFE_NO_PAD.encode([&[0], &modulus[..]].concat()).into();
+    publish(json!([signed, next.public()]));
+    for key in [&next, &rsa] {
+        assert_eq!(connect_with(&server, &key.token()).unwrap(), "player-1");
+    }
     assert_closed(connect_with(&server, &curve.token()), 4003, "not in the JWKS");
 }
 
