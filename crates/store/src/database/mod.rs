@@ -38,6 +38,6 @@ pub use copy::Copied;
 pub use location::{Access, Location};
 pub use messages::Inbox;
 #[cfg(feature = "fuzzing")]
-pub use postgres::read_credentials;
+pub use postgres::{read_certificates, read_credentials};
 pub use sqlite::{DATABASE_FILE, NewFolder};
 pub use webhooks::{MAX_WEBHOOKS_WAITING, Webhook};

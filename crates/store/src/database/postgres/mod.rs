@@ -12,6 +12,8 @@ mod tls;
 
 pub(super) use connection::{Postgres, Role};
 pub(super) use parameters::describe;
+#[cfg(feature = "fuzzing")]
+pub use tls::read_certificates;
 
 /// Reads the text as a database's URL and as a password file. Whether it is such a URL.
 #[cfg(feature = "fuzzing")]

@@ -44,6 +44,11 @@ pub(super) struct Tls {
     pub client: Option<(PathBuf, PathBuf)>,
 }
 
+#[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
+fn ring() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 fn unusable(setting: &str, file: &Path, why: impl Display) -> Error {
     Error::Refused(format!("{setting} {}: {why}", file.display()))
 }
@@ -82,8 +87,7 @@ fn certified_key(
 impl Tls {
     /// It reads the files each time, so that they can be renewed under a running server.
     pub(super) fn connector(&self) -> Result<MakeRustlsConnect> {
-        #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let provider = Arc::new(ring());
         let (mut anchors, mut own_roots) = (RootCertStore::empty(), Vec::new());
         if let Trust::Issuer(roots) | Trust::Host(roots) = &self.trust {
             if let Some(file) = &roots.file {
@@ -212,4 +216,24 @@ impl ServerCertVerifier for Verifier {
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         self.algorithms.supported_schemes()
     }
+}
+
+/// Checks a server's certificate, its intermediates and, last, a root. Whether they prove
+/// `db.example` in the year 2033.
+#[cfg(feature = "fuzzing")]
+pub fn read_certificates<'a>(all: impl Iterator<Item = &'a [u8]>) -> bool {
+    let all: Certificates = all.map(|it| it.to_vec().into()).collect();
+    let [certificate, intermediates @ .., root] = &all[..] else { return false };
+    let mut anchors = RootCertStore::empty();
+    anchors.add_parsable_certificates([root.clone()]);
+    let verifier = Verifier {
+        trust: Trust::Host(Roots { file: None, has_system: false }),
+        anchors,
+        own_roots: vec![root.clone()],
+        algorithms: ring().signature_verification_algorithms,
+    };
+    let host = ServerName::try_from("db.example").expect("it is a name");
+    let now = UnixTime::since_unix_epoch(std::time::Duration::from_secs(2_000_000_000));
+    certificates::public_key(certificate).is_ok()
+        & verifier.verify_server_cert(certificate, intermediates, &host, &[], now).is_ok()
 }
