@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         }
         if audit.is_clean() {
             println!(
-                "The ledger agrees with the world and all {} characters {moment}.",
+                "The ledger agrees with the world and every character ({}) {moment}.",
                 audit.characters
             );
         }

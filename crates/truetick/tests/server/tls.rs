@@ -65,9 +65,8 @@ fn players_play_over_tls_and_are_told_why_it_ends() {
         .map(|codec| join(&server, "own.crt", Options::new().codec(codec).predict(true)).unwrap());
     for client in &mut clients {
         walk(client);
-        // Larger than a TLS record, each way.
-        let long = "a".repeat(16_300);
-        client.ping(Some(long.clone().into())).unwrap();
+        // With its frame's header, it is larger than a TLS record.
+        client.ping(Some("a".repeat(16_354).into())).unwrap();
         walk(client);
     }
     assert!(server.stop(Signal::TERM).success());
