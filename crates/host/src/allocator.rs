@@ -1,5 +1,6 @@
 //! The process's allocator. It is set here, and not in the binary, so that its calls are optimised.
 
+use crate::system::spawn;
 use std::time::Duration;
 
 const RETURN_EVERY: Duration = Duration::from_secs(5);
@@ -11,7 +12,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// The allocator gives freed memory back only while more is being freed, so a quiet server would
 /// keep all that its last checkpoint took.
 pub fn keep_returning_memory() -> std::io::Result<()> {
-    let thread = std::thread::Builder::new().name("memory".into()).spawn(|| {
+    let thread = spawn("memory", || {
         loop {
             std::thread::sleep(RETURN_EVERY);
             mimalloc::collect(true);

@@ -60,6 +60,12 @@ impl DbPool {
         THREADS.iter().for_each(|(lane, _)| drop(self.lanes[lane].send(None)));
     }
 
+    /// Closes the commits' connection last. SQLite's log is folded in only by the last connection to
+    /// close, and only if that one has written.
+    pub fn close(threads: Vec<JoinHandle<Database>>) {
+        threads.into_iter().rev().map(JoinHandle::join).for_each(drop);
+    }
+
     /// For work that has a bound of its own.
     pub(crate) fn submit(&self, lane: Lane, work: impl FnOnce(&mut Database) + Send + 'static) {
         let waiting = (lane == Lane::Requests).then(|| Counted::new(&self.metrics.queues.requests));
@@ -89,12 +95,6 @@ impl DbPool {
         }
         answered.await.unwrap_or_else(|_| Err(Error::Unavailable("it is too busy".into())))
     }
-}
-
-/// Closes the commits' connection last. SQLite's log is folded in only by the last connection to
-/// close, and only if that one has written.
-pub fn close(threads: Vec<JoinHandle<Database>>) {
-    threads.into_iter().rev().map(JoinHandle::join).for_each(drop);
 }
 
 /// The panic is logged, and whoever waits for the work hears that it failed.

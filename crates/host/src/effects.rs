@@ -88,13 +88,9 @@ impl Host {
                 state.zones.insert(lease, scheduler.spawn(task));
             }
             Effect::TellZone(lease, event) => match (state.zones.get(&lease), event) {
-                (_, last @ ZoneEvent::Unrouted) => {
-                    state
-                        .zones
-                        .remove(&lease)
-                        .into_iter()
-                        .zip([last])
-                        .for_each(|(it, last)| it.send(last));
+                (Some(zone), ZoneEvent::Unrouted) => {
+                    zone.send(ZoneEvent::Unrouted);
+                    state.zones.remove(&lease);
                 }
                 (Some(zone), event) if event.is_background() => zone.offer(event),
                 (Some(zone), event) => zone.send(event),

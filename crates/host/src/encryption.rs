@@ -14,7 +14,7 @@ impl Encryption {
     }
 
     /// Reads from `socket` only when nothing decrypted is left.
-    pub fn read(&mut self, socket: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
+    pub(crate) fn read(&mut self, socket: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
         prefetch(&*self.0);
         loop {
             match self.0.reader().read(buffer) {
@@ -37,7 +37,7 @@ impl Encryption {
     }
 
     /// The next `encrypt` tells the peer that nothing follows.
-    pub fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         self.0.send_close_notify();
     }
 }

@@ -5,7 +5,7 @@
 mod allocator;
 mod bundles;
 mod clock;
-pub mod db_pool;
+mod db_pool;
 mod effects;
 mod encryption;
 mod handle;
@@ -24,7 +24,7 @@ pub use db_pool::DbPool;
 pub use effects::Services;
 pub use encryption::Encryption;
 pub use handle::NodeHandle;
-pub use metrics::{Counted, Metrics, Queues};
+pub use metrics::{Counted, Metrics};
 pub use scheduler::Scheduler;
 pub use socket::{Socket, SocketObserver, Upgraded};
-pub use tasks::{Subscriber, Subscription};
+pub use tasks::Subscriber;

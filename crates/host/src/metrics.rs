@@ -57,7 +57,7 @@ pub struct Queues {
     /// Ticks that have run, and wait for the store.
     ticks: Gauge,
     /// Work with the store that players and moderators wait for.
-    pub requests: Gauge,
+    pub(crate) requests: Gauge,
     pub logins: Gauge,
     pub passwords: Gauge,
     player_events: Gauge,
@@ -83,11 +83,11 @@ pub struct Metrics {
     pub http_errors: By<&'static str, Counter>,
     faults: By<&'static str, Counter>,
     pub received_bytes: Counter,
-    pub life_bytes: Counter,
+    pub(crate) life_bytes: Counter,
     players: Gauge,
     relayed: Gauge,
     handoffs: Gauge,
-    pub spectators: Gauge,
+    pub(crate) spectators: Gauge,
     zones: Gauge,
     overloaded_zones: Gauge,
     projectiles: Gauge,
@@ -99,13 +99,13 @@ pub struct Metrics {
     hits: Counter,
     pickups: Counter,
     sent_bytes: Counter,
-    pub serial_seconds: Counter<f64, AtomicU64>,
+    pub(crate) serial_seconds: Counter<f64, AtomicU64>,
     views: Counter,
     visible: Counter,
     checkpoints: Counter,
     tick_seconds: Histogram,
     phase_seconds: By<&'static str, Histogram>,
-    pub commit_seconds: Histogram,
+    pub(crate) commit_seconds: Histogram,
     registry: Registry,
 }
 

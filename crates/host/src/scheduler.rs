@@ -31,30 +31,30 @@ struct Timers {
     has_sooner: Condvar,
 }
 
-/// The thread that rested last is woken first, so that a lone zone keeps to one thread, with its
+/// The thread that went idle last is woken first, so that a lone zone keeps to one thread, with its
 /// caches and its heap. A channel wakes them in turn, and each then takes memory for the zone.
 #[derive(Default)]
 struct Turns {
     waiting: VecDeque<Work>,
-    resting: Vec<Arc<Condvar>>,
+    idle: Vec<Arc<Condvar>>,
 }
 
 fn take_turns(turns: &Mutex<Turns>) {
-    let bell = Arc::new(Condvar::new());
+    let has_work = Arc::new(Condvar::new());
     let mut locked = turns.lock();
     loop {
         match locked.waiting.pop_front() {
             Some(work) => MutexGuard::unlocked(&mut locked, || run_or_abort(work)),
             None => {
-                locked.resting.push(bell.clone());
-                bell.wait(&mut locked);
+                locked.idle.push(has_work.clone());
+                has_work.wait(&mut locked);
             }
         }
     }
 }
 
 pub struct Scheduler {
-    pub clock: Clock,
+    pub(crate) clock: Clock,
     turns: Arc<Mutex<Turns>>,
     /// Takes the shards of big zones. A thread that waits for those must not start another turn.
     shard_pool: Option<rayon::ThreadPool>,
@@ -76,13 +76,13 @@ impl Scheduler {
         #[cfg(windows)]
         crate::system::ask_for_fine_timers();
         let timers = Arc::<Timers>::default();
-        let ringing = timers.clone();
-        spawn("timers", move || ringing.run(clock))?;
+        let own = timers.clone();
+        spawn("timers", move || own.run(clock))?;
         Ok(Arc::new(Self { clock, turns, shard_pool, timers }))
     }
 
     /// The alarm runs on the timers' own thread, so it must be quick.
-    pub fn at(&self, deadline_ms: u64, alarm: impl FnOnce() + Send + 'static) {
+    pub(crate) fn at(&self, deadline_ms: u64, alarm: impl FnOnce() + Send + 'static) {
         let mut by_deadline = self.timers.by_deadline.lock();
         let is_soonest = by_deadline.keys().next().is_none_or(|first| deadline_ms < *first);
         by_deadline.entry(deadline_ms).or_default().push(Box::new(alarm));
@@ -161,7 +161,7 @@ impl<T: Task> Slot<T> {
             let scheduler = self.scheduler.clone();
             let mut turns = scheduler.turns.lock();
             turns.waiting.push_back(Box::new(|| self.turn()));
-            turns.resting.pop().into_iter().for_each(|bell| _ = bell.notify_one());
+            turns.idle.pop().into_iter().for_each(|has_work| _ = has_work.notify_one());
         }
     }
 

@@ -15,7 +15,7 @@ use truetick_bus::{Bus, Delivery};
 use truetick_content::WorldPack;
 use truetick_host::system::{listen, raise_file_limit, random_bytes, stop_signal};
 use truetick_host::{
-    Bundles, Clock, DbPool, Metrics, NodeHandle, Scheduler, Services, Subscriber, db_pool, life,
+    Bundles, Clock, DbPool, Metrics, NodeHandle, Scheduler, Services, Subscriber, life,
 };
 use truetick_node::{Config, Event, Node, Query, Target, open_world};
 use truetick_sim::Secret;
@@ -200,7 +200,7 @@ impl Running {
     async fn stop(self) -> anyhow::Result<()> {
         let stopped = self.node.stop().await;
         self.db.stop();
-        tokio::task::spawn_blocking(|| db_pool::close(self.db_threads)).await?;
+        tokio::task::spawn_blocking(|| DbPool::close(self.db_threads)).await?;
         if let Some(bus) = &self.bus {
             bus.flush().await;
         }

@@ -85,7 +85,7 @@ pub(super) fn run(interval_tenths: u32, messages: &mpsc::Receiver<(u64, Message)
             (Message::End, _) => publishers.remove(&id).iter_mut().for_each(Publisher::forget),
             (_, None) => {}
         }
-        publishers.get_mut(&id).into_iter().for_each(Publisher::welcome);
+        publishers.get_mut(&id).into_iter().for_each(Publisher::answer_joins);
     }
 }
 
@@ -137,7 +137,7 @@ impl Publisher {
         }
     }
 
-    fn welcome(&mut self) {
+    fn answer_joins(&mut self) {
         let Some(mirror) = self.mirror.as_ref().filter(|_| !self.joining.is_empty()) else {
             return;
         };
