@@ -29,6 +29,7 @@ mod settings;
 mod webhooks;
 
 pub use auth::sign_jwt;
+pub use outbound::client_tls;
 pub use serve::serve;
 pub use settings::{AuthSettings, JwtSettings, LifeSettings, Settings, TlsFiles, WebhookSettings};
-pub use truetick_host::system::unless_stopped;
+pub use truetick_host::system::{random_bytes, unless_stopped};

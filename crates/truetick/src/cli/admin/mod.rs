@@ -9,14 +9,14 @@ use anyhow::{Context, anyhow, bail};
 use command::Command;
 use serde_json::{Value, json};
 use std::io::Write;
-use std::sync::Arc;
 use std::time::Duration;
+use truetick_server::{client_tls, random_bytes};
 use ureq::Body;
 use ureq::http::Response;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::tls::RootCerts;
 
 /// A reload checks every character.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 /// Before each further try of an action whose outcome is unknown.
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(2)];
 
@@ -72,15 +72,8 @@ fn call(args: &Args, command: &Command) -> anyhow::Result<Value> {
     if !base.starts_with("http://") && !base.starts_with("https://") {
         bail!("--url must begin with http:// or https://");
     }
-    #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
-    let ring = Arc::new(rustls::crypto::ring::default_provider());
-    let own = rustls_native_certs::load_native_certs().certs;
-    let own: Vec<_> = own.iter().map(|it| Certificate::from_der(it).to_owned()).collect();
-    // A bare container has none.
-    let roots = if own.is_empty() { RootCerts::WebPki } else { own.into() };
-    let tls =
-        TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(ring).build();
-    let config = ureq::Agent::config_builder().tls_config(tls).timeout_global(Some(PATIENCE));
+    let tls = client_tls(RootCerts::WebPki);
+    let config = ureq::Agent::config_builder().tls_config(tls).timeout_global(Some(TIMEOUT));
     // The token goes to the server that was named, and to no proxy from the environment.
     let agent = config.http_status_as_error(false).max_redirects(0).proxy(None).build().new_agent();
 
@@ -114,10 +107,7 @@ fn call(args: &Args, command: &Command) -> anyhow::Result<Value> {
 }
 
 fn random_key() -> anyhow::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+    Ok(format!("{:032x}", u128::from_le_bytes(random_bytes()?)))
 }
 
 enum Failed {
