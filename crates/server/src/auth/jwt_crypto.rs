@@ -13,10 +13,10 @@ use ring::signature::{
 
 static RING: CryptoProvider = CryptoProvider {
     signer_factory: |algorithm, key| match algorithm {
-        Algorithm::HS256 => Ok(Box::new(Secret(hmac::Key::new(HMAC_SHA256, key.as_bytes())))),
+        Algorithm::HS256 => Ok(Box::new(HmacSigner(hmac::Key::new(HMAC_SHA256, key.as_bytes())))),
         _ => Err(ErrorKind::InvalidAlgorithm.into()),
     },
-    verifier_factory: |algorithm, key| Ok(Box::new(Check(*algorithm, key.clone()))),
+    verifier_factory: |algorithm, key| Ok(Box::new(RingVerifier(*algorithm, key.clone()))),
     key_utils: KeyUtils::new_unimplemented(),
 };
 
@@ -31,23 +31,23 @@ pub fn sign_jwt(claims: &serde_json::Value, secret: &str) -> Result<String, Erro
     jsonwebtoken::encode(&Header::default(), claims, &EncodingKey::from_secret(secret.as_bytes())?)
 }
 
-struct Secret(hmac::Key);
+struct HmacSigner(hmac::Key);
 
-impl Signer<Vec<u8>> for Secret {
+impl Signer<Vec<u8>> for HmacSigner {
     fn try_sign(&self, message: &[u8]) -> Result<Vec<u8>, signature::Error> {
         Ok(hmac::sign(&self.0, message).as_ref().to_vec())
     }
 }
 
-impl JwtSigner for Secret {
+impl JwtSigner for HmacSigner {
     fn algorithm(&self) -> Algorithm {
         Algorithm::HS256
     }
 }
 
-struct Check(Algorithm, DecodingKey);
+struct RingVerifier(Algorithm, DecodingKey);
 
-impl Verifier<Vec<u8>> for Check {
+impl Verifier<Vec<u8>> for RingVerifier {
     fn verify(&self, message: &[u8], signed: &Vec<u8>) -> Result<(), signature::Error> {
         let Self(algorithm, key) = self;
         let checked = match (algorithm, key.kind()) {
@@ -69,7 +69,7 @@ impl Verifier<Vec<u8>> for Check {
     }
 }
 
-impl JwtVerifier for Check {
+impl JwtVerifier for RingVerifier {
     fn algorithm(&self) -> Algorithm {
         self.0
     }

@@ -128,7 +128,7 @@ async fn register(
         }
     };
     let hash = app.auth.passwords.hash(password).await.ok_or_else(busy)?;
-    let (was_guest, (token, new)) = (matches!(who, Registrant::Guest { .. }), mint(&app)?);
+    let (was_guest, (token, new)) = (matches!(who, Registrant::Guest { .. }), new_token(&app)?);
     let is_renamed = matches!(who, Registrant::Guest { name: Some(_), .. });
     let has_unique_names = app.content().rules.unique_names;
     match store(&app, move |db| db.register(&who, &key, &hash, new, has_unique_names)).await? {
@@ -159,7 +159,7 @@ async fn log_in(
     ensure_open(&app)?;
     let key = account_key(&truetick_text::folded(&username)).ok_or_else(wrong_password)?;
     let account = check_password(&app, address, key, password).await?;
-    let ((token, new), checked) = (mint(&app)?, account.clone());
+    let ((token, new), checked) = (new_token(&app)?, account.clone());
     if !store(&app, move |db| db.open_session(&checked, new)).await? {
         return Err(wrong_password());
     }
@@ -180,7 +180,7 @@ async fn change_password(
     ensure_fit(&new_password)?;
     let account = check_password(&app, address, key, password).await?;
     let hash = app.auth.passwords.hash(new_password).await.ok_or_else(busy)?;
-    let ((token, new), checked) = (mint(&app)?, account.clone());
+    let ((token, new), checked) = (new_token(&app)?, account.clone());
     if !store(&app, move |db| db.change_password(&checked, &hash, new)).await? {
         return Err(wrong_password());
     }
@@ -281,7 +281,7 @@ fn ensure_fit(password: &str) -> Result<(), Failure> {
         .ok_or_else(unfit)
 }
 
-fn mint(app: &App) -> Result<(SessionToken, NewToken), Failure> {
+fn new_token(app: &App) -> Result<(SessionToken, NewToken), Failure> {
     let (token, issued_at) = (SessionToken::new().map_err(|_| busy())?, app.auth.clock.now());
     let (hash, expires_at) = (token.hash(), app.auth.session_end(issued_at.wall));
     Ok((token, NewToken { hash, issued_at, expires_at }))

@@ -9,7 +9,7 @@ use serde::Serialize;
 use truetick_node::Unanswered;
 
 /// A status, a code for programs, and a message for people.
-pub(crate) struct Failure(pub StatusCode, pub &'static str, pub String);
+pub(super) struct Failure(pub StatusCode, pub &'static str, pub String);
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct ErrorAnswer {
@@ -31,7 +31,7 @@ impl Failure {
         rate_limited starting timeout too_large unauthorized unavailable unverifiable \
         username_taken wrong_password store_failing stopping cut_off stalled";
 
-    pub(crate) fn not_found() -> Self {
+    pub(super) fn not_found() -> Self {
         Self(StatusCode::NOT_FOUND, "not_found", "there is nothing at this path".into())
     }
 

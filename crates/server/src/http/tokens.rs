@@ -10,6 +10,6 @@ pub(super) fn bearer_token(headers: &HeaderMap) -> Option<String> {
 }
 
 /// Hashes compare in constant time.
-pub(crate) fn is_token(given: Option<&str>, expected: &str) -> bool {
+pub(super) fn is_token(given: Option<&str>, expected: &str) -> bool {
     given.is_some_and(|given| blake3::hash(given.as_bytes()) == blake3::hash(expected.as_bytes()))
 }

@@ -26,13 +26,13 @@ fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
 }
 
 /// From a header or a subprotocol, neither of which ends up in a proxy's log as a query does.
-pub(crate) fn token(headers: &HeaderMap) -> Option<String> {
+pub(super) fn token(headers: &HeaderMap) -> Option<String> {
     let mut offered = subprotocols(headers).filter_map(|it| it.strip_prefix(TOKEN_PREFIX));
     bearer_token(headers).or_else(|| offered.find(|it| !it.is_empty()).map(str::to_owned))
 }
 
 /// The response, and the socket once the response has gone out.
-pub(crate) fn accept(
+pub(super) fn accept(
     mut request: Request,
 ) -> Result<(Response, impl Future<Output = anyhow::Result<Upgraded>>), Failure> {
     let mut response =

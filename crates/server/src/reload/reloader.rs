@@ -77,13 +77,13 @@ impl Reloader {
         loop {
             match requests.recv_timeout(if is_watching { POLL_EVERY } else { Duration::MAX }) {
                 // Whoever has stopped waiting finds the outcome in the log.
-                Ok(answer) => drop(answer.send(self.take_over(load_dir(&self.folder)))),
+                Ok(answer) => drop(answer.send(self.patch_and_log(load_dir(&self.folder)))),
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) if watch.has_settled_anew() => {
                     let loaded = load_dir(&self.folder);
                     // Otherwise it may be half of a save, and the watch will fire again.
                     if watch.is_still_settled() {
-                        drop(self.take_over(loaded));
+                        drop(self.patch_and_log(loaded));
                     }
                 }
                 Err(RecvTimeoutError::Timeout) => {}
@@ -91,7 +91,7 @@ impl Reloader {
         }
     }
 
-    fn take_over(&self, loaded: Result<WorldPack, Problems>) -> Answer {
+    fn patch_and_log(&self, loaded: Result<WorldPack, Problems>) -> Answer {
         let answer = loaded.map_err(NotReloaded::Problems).and_then(|pack| self.patch(pack));
         match &answer {
             Ok(Reloaded { is_changed: true, tick, content_hash, warnings }) => {

@@ -14,7 +14,7 @@ use truetick_sim::content::Handled;
 use truetick_sim::{Address, Command, Value};
 use truetick_zone::{CommandResult, value_as_json, value_from_json};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// Less than a character stays for.
 const BRING_IN_EVERY: Duration = Duration::from_millis(800);
@@ -76,7 +76,7 @@ async fn run(
     app.db.run(move |store| store.call(number, to, &name, data)).await.map_err(unavailable)?;
     app.node.handle(Event::Posted(receiver.clone()));
     let (began, mut bring_in_at) = (Instant::now(), Instant::now());
-    while began.elapsed() < PATIENCE {
+    while began.elapsed() < TIMEOUT {
         match app.db.run(move |store| store.answer_to_call(number)).await.map_err(unavailable)? {
             Some(Ok(result)) => return Ok(Called { result: value_as_json(&result) }),
             Some(Err(reason)) => return Err(refused(reason, &function)),

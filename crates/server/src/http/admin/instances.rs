@@ -1,7 +1,7 @@
 //! `/api/admin/instances`: services, instances, and those that have retired.
 
-use super::overview::NoQuery;
-use super::params::unavailable;
+use super::overview::owner_name;
+use super::params::{NoQuery, unavailable};
 use crate::http::app::App;
 use crate::http::failure::Failure;
 use schemars::JsonSchema;
@@ -42,11 +42,8 @@ pub(super) async fn list(app: Arc<App>, _: NoQuery) -> Result<Instances, Failure
     let read =
         app.db.run(|store| Ok((store.instances(MAX_LISTED)?, store.newest_retired(MAX_LISTED)?)));
     let ((instances, retired), survey) = (read.await.map_err(unavailable)?, app.node.survey());
-    let live = |id: &str, players| {
-        let owner = survey.zones.iter().find(|row| row.id.as_str() == id).and_then(|row| row.owner);
-        let host = survey.nodes.iter().find(|row| Some(row.id) == owner);
-        LiveZone { zone_id: id.into(), node: host.map(|row| row.name.clone()), players }
-    };
+    let live =
+        |id: &str, players| LiveZone { zone_id: id.into(), node: owner_name(&survey, id), players };
     let retired = retired.iter().map(|it| RetiredInstance {
         zone_id: it.id.to_string(),
         retired_at_ms: it.retired_at * 1_000,

@@ -1,6 +1,6 @@
 //! The world as it is now. Looking at a zone does not wake it.
 
-use super::params::missing;
+use super::params::{NoQuery, missing};
 use crate::http::app::App;
 use crate::http::failure::Failure;
 use futures_util::future::join_all;
@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
-use truetick_node::{Answer, LEASE_MS, Query, Unanswered};
+use truetick_node::{Answer, LEASE_MS, Query, Survey, Unanswered};
 use truetick_protocol::Hash;
 use truetick_sim::ZoneId;
 use truetick_store::NodeRow;
@@ -16,10 +16,6 @@ use truetick_zone::Census;
 
 /// A node that has just died must not hold up the list.
 const PROGRESS_WAIT: Duration = Duration::from_millis(500);
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct NoQuery {}
 
 /// One server alone is a cluster of one.
 #[derive(Serialize, JsonSchema)]
@@ -68,17 +64,21 @@ struct ClusterZone {
     players: usize,
 }
 
+/// `None` while the zone sleeps.
+pub(super) fn owner_name(survey: &Survey, zone: &str) -> Option<String> {
+    let owner = survey.zones.iter().find(|row| row.id.as_str() == zone)?.owner?;
+    survey.nodes.iter().find(|row| row.id == owner).map(|row| row.name.clone())
+}
+
 pub(super) async fn cluster(app: Arc<App>, _: NoQuery) -> Result<Cluster, Failure> {
     let (node, content) = (&app.node, app.content());
     let survey = node.survey();
     let zones = content.zones().map(async |zone| {
-        let owner = survey.zones.iter().find(|row| row.id == zone).and_then(|row| row.owner);
-        let host = survey.nodes.iter().find(|row| Some(row.id) == owner);
         let asked = tokio::time::timeout(PROGRESS_WAIT, node.progress(&zone));
         let progress = if node.is_awake(&zone) { asked.await.ok().flatten() } else { None };
         ClusterZone {
             zone_id: zone.to_string(),
-            node: host.map(|row| row.name.clone()),
+            node: owner_name(&survey, zone.as_str()),
             tick_id: progress.map(|it| it.tick.0),
             players: progress.map_or(0, |it| it.connections),
         }

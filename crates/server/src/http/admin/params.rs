@@ -2,7 +2,13 @@
 
 use crate::http::failure::Failure;
 use axum::http::StatusCode;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use truetick_sim::EntityId;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NoQuery {}
 
 pub(super) fn player_id(text: &str) -> Result<EntityId, Failure> {
     let id = text.parse().ok().filter(|id: &EntityId| id.is_player());

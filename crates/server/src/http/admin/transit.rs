@@ -1,8 +1,7 @@
 //! `/api/admin/transit`: the messages and webhooks that wait in the store.
 
 use super::names::item_name;
-use super::overview::NoQuery;
-use super::params::unavailable;
+use super::params::{NoQuery, unavailable};
 use crate::http::app::App;
 use crate::http::failure::Failure;
 use schemars::JsonSchema;
