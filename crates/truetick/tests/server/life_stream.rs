@@ -279,6 +279,15 @@ fn a_spectator_that_stays_silent_for_a_minute_is_closed() {
 }
 
 #[test]
+fn only_so_many_refused_spectators_are_kept_waiting() {
+    let server = serve(BAKERY, &["--life-token", "sesame"]);
+    let mut lingering: Vec<_> = (0..160).map(|_| Spectator::open(&server, "/").unwrap()).collect();
+    let told = lingering.iter_mut().filter_map(|it| it.0.read().ok()).count();
+    assert_eq!(told, 128);
+    Spectator::open(&server, "/?token=sesame").unwrap().read::<FullState>(FULL_STATE);
+}
+
+#[test]
 fn the_stream_is_on_the_main_port_too_behind_the_same_token() {
     let server = serve(BAKERY, &["--life-token", "sesame"]);
     assert_eq!(server.get("/client-config.json").json()["lifePath"], "/life");
