@@ -1,10 +1,11 @@
-//! The world's maps and assets as they are served. Each is made when it is first asked for, and
+//! The world's maps, assets and public content as they are served. Each is made when it is first asked for, and
 //! all its downloads share it.
 
+use super::public_content;
 use axum::body::Bytes;
 use flate2::{Compression, write::GzEncoder};
 use parking_lot::Mutex;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
 use truetick_content::WorldPack;
 
@@ -25,6 +26,8 @@ impl ServedFile {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
     Asset,
+    /// There is one, so its name is empty.
+    Content,
     Map,
     /// A map's layers shrink to a few hundredths.
     GzippedMap,
@@ -41,15 +44,23 @@ struct OfContent {
 
 impl FileCache {
     pub(super) fn get(&self, pack: &WorldPack, kind: Kind, name: &str) -> Option<ServedFile> {
-        let bytes = if kind == Kind::Asset { pack.asset(name) } else { pack.map_json(name) }?;
         let OfContent { hash, files } = &mut *self.0.lock();
         if std::mem::replace(hash, pack.content.hash) != pack.content.hash {
             files.clear();
         }
-        let file = files.entry((kind, name.into())).or_insert_with(|| {
-            ServedFile::new(if kind == Kind::GzippedMap { gzipped(bytes) } else { bytes.to_vec() })
-        });
-        Some(file.clone())
+        Some(match files.entry((kind, name.into())) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(ServedFile::new(make(pack, kind, name)?)).clone(),
+        })
+    }
+}
+
+fn make(pack: &WorldPack, kind: Kind, name: &str) -> Option<Vec<u8>> {
+    match kind {
+        Kind::Asset => pack.asset(name).map(<[u8]>::to_vec),
+        Kind::Content => serde_json::to_vec(&public_content::describe(&pack.content)).ok(),
+        Kind::Map => pack.map_json(name).map(<[u8]>::to_vec),
+        Kind::GzippedMap => pack.map_json(name).map(gzipped),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The pages, the maps and the world's images. All are in memory: no request reaches the disk.
+//! The pages, and the world's content, maps and images. All are in memory: no request reaches the disk.
 
 use super::app::Shared;
 use super::failure::Failure;
@@ -47,6 +47,11 @@ pub(super) async fn asset(
     let file =
         app.files.get(&app.node.pack(), Kind::Asset, &path).ok_or_else(Failure::not_found)?;
     Ok(unless_known(&path, file, &headers))
+}
+
+pub(super) async fn content(State(app): Shared, headers: HeaderMap) -> Result<Response, Failure> {
+    let file = app.files.get(&app.node.pack(), Kind::Content, "").ok_or_else(Failure::not_found)?;
+    Ok(unless_known("json", file, &headers))
 }
 
 pub(super) async fn map(

@@ -1,13 +1,12 @@
 //! Every route but those of the Life stream.
 
-use super::app::{App, Shared};
+use super::app::App;
 use super::failure::Failure;
-use super::public_content::{self, PublicContent};
+use super::public_content::PublicContent;
 use super::routes::{self, Access, Answer, HTML, Route, get};
 use super::{accounts, admin, contracts, files, login, world};
+use axum::Router;
 use axum::body::Bytes;
-use axum::extract::State;
-use axum::{Json, Router};
 use serde_json::Value;
 use std::sync::{Arc, LazyLock};
 use truetick_content::MapJson;
@@ -20,7 +19,6 @@ static ASYNCAPI: LazyLock<Bytes> =
     LazyLock::new(|| contracts::describe_sockets().to_string().into());
 
 fn table() -> Vec<Route> {
-    let content = async |State(app): Shared| Json(public_content::describe(&app.content()));
     let public = [
         get("/ws", login::connect, "The game's socket, which /asyncapi.json describes")
             .access(Access::AnyoneOrPlayer)
@@ -38,7 +36,7 @@ fn table() -> Vec<Route> {
         get("/api/chronicle", world::chronicle, "A zone's deeds of note")
             .query::<world::ZoneQuery>()
             .json::<Vec<world::ChronicleEntry>>(),
-        get("/api/content", content, "What a client needs to name, draw and predict")
+        get("/api/content", files::content, "What a client needs to name, draw and predict")
             .json::<PublicContent>(),
         get("/api/maps/{zone}", files::map, "A zone's map").json::<MapJson>(),
         get("/assets/{*path}", files::asset, "A tileset's image, or a file under art/")

@@ -91,18 +91,19 @@ fn reload(server: &Server) -> Value {
 }
 
 #[test]
-fn maps_and_assets_are_sent_again_only_once_they_have_changed() {
+fn maps_assets_and_content_are_sent_again_only_once_they_have_changed() {
     let server = Server::world(FIELD).flags(&ADMIN);
     server.write_world_file("art/mes héros/草 #1.png", "old");
     let server = server.start();
     let (asset, map) = ("/assets/art/mes%20h%C3%A9ros/%E8%8D%89%20%231.png", "/api/maps/field");
-    let requests = [(asset, "identity"), (map, "identity"), (map, "gzip")];
+    let requests =
+        [(asset, "identity"), (map, "identity"), (map, "gzip"), ("/api/content", "identity")];
     let ask = |index: usize, known: &str| {
         let (path, encoding) = requests[index];
         let headers = [format!("Accept-Encoding: {encoding}"), format!("If-None-Match: {known}")];
         server.request("GET", path, &[&headers[0], &headers[1]])
     };
-    let tags = [0, 1, 2].map(|index| ask(index, "\"other\"").header("etag").unwrap().to_owned());
+    let tags = [0, 1, 2, 3].map(|index| ask(index, "\"other\"").header("etag").unwrap().to_owned());
     assert_ne!(tags[1], tags[2]);
     for (index, tag) in tags.iter().enumerate() {
         for known in [tag, &format!("\"other\", W/{tag}"), "*"] {
@@ -116,6 +117,7 @@ fn maps_and_assets_are_sent_again_only_once_they_have_changed() {
     server.write_world_file("art/mes héros/草 #1.png", "new");
     assert_eq!(reload(&server)["changed"], true);
     assert_eq!((&*ask(0, &tags[0]).body, ask(1, &tags[1]).status), (&b"new"[..], 304));
+    assert_eq!(ask(3, &tags[3]).status, 200);
 }
 
 #[test]
