@@ -48,7 +48,7 @@ pub use job::{Job, Lane};
 pub use node::Node;
 pub use opening::{Opened, open_world};
 pub use patch::{NotPatched, Patched};
-pub use placement::{LEASE_MS, Survey};
+pub use placement::{LEASE_MS, Survey, is_alive};
 pub use query::{Answer, Asker, Progress, Query, Target, Unanswered};
 pub use relay::{RelayEffect, RelayEvent, RelayReport, RelayRunner};
 pub use runner::{

@@ -18,7 +18,7 @@ const NOTABLE_LOAD: u64 = 50_000;
 /// A zone wakes where it is wanted, which spares a relay, unless that node is busier by this much.
 const LOAD_WORTH_A_RELAY: u64 = 250_000;
 
-pub(crate) fn is_alive(node: &NodeRow) -> bool {
+pub fn is_alive(node: &NodeRow) -> bool {
     node.silent_ms < LEASE_MS
 }
 

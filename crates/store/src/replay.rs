@@ -53,15 +53,17 @@ pub fn replay(
     window: RangeInclusive<Tick>,
     mut visit: impl FnMut(&[Input], &Outcome),
 ) -> Result<Replayed> {
-    replay_watching(store, zone, window, |_, inputs, outcome| visit(inputs, outcome))
+    replay_watching(store, zone, window, &mut |_, inputs, outcome| visit(inputs, outcome))
 }
+
+type OnTick<'a> = dyn FnMut(&World, &[Input], &Outcome) + 'a;
 
 /// A [`replay`] that also shows the world after each tick.
 pub fn replay_watching(
     store: &mut dyn Store,
     zone: ZoneNumber,
     window: RangeInclusive<Tick>,
-    mut visit: impl FnMut(&World, &[Input], &Outcome),
+    visit: &mut OnTick<'_>,
 ) -> Result<Replayed> {
     let secret = store.secret()?;
     let checkpoints: Vec<_> = store.checkpoints(zone)?.into_iter().map(|(info, _)| info).collect();

@@ -25,11 +25,12 @@ struct ErrorDetail {
 }
 
 impl Failure {
-    /// Every code, so that each has a metric from the start.
+    /// Every code but the rules' refusals, so that each has a metric from the start.
     pub(super) const CODES: &str = "already_registered asleep bad_origin bad_request bad_world \
         banned busy closed in_use method_not_allowed no_account no_folder not_found offline \
         rate_limited starting timeout too_large unauthorized unavailable unverifiable \
-        username_taken wrong_password store_failing stopping cut_off stalled";
+        username_taken wrong_password store_failing stopping cut_off stalled key_reused muted \
+        name_taken not_in_guild outcome_unknown pending refused";
 
     pub(super) fn not_found() -> Self {
         Self(StatusCode::NOT_FOUND, "not_found", "there is nothing at this path".into())

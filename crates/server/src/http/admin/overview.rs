@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
-use truetick_node::{Answer, LEASE_MS, Query, Survey, Unanswered};
+use truetick_node::{Answer, Query, Survey, Unanswered, is_alive};
 use truetick_protocol::Hash;
 use truetick_sim::ZoneId;
 use truetick_store::NodeRow;
@@ -86,7 +86,7 @@ pub(super) async fn cluster(app: Arc<App>, _: NoQuery) -> Result<Cluster, Failur
     let zones = join_all(zones.collect::<Vec<_>>()).await;
     let describe = |row: &NodeRow| {
         let state = match row {
-            _ if row.silent_ms >= LEASE_MS => NodeState::Down,
+            _ if !is_alive(row) => NodeState::Down,
             _ if row.is_leaving => NodeState::Leaving,
             _ if app.is_cluster && !row.has_bus => NodeState::CutOff,
             _ => NodeState::Up,

@@ -82,7 +82,7 @@ pub(super) async fn replay(app: Arc<App>, query: ReplayQuery) -> Result<Replay, 
             store,
             zone.number,
             window,
-            |world, inputs, outcome| {
+            &mut |world, inputs, outcome| {
                 recording.add(world, inputs, outcome, calendar.time_of(outcome.tick))
             },
         )

@@ -72,7 +72,7 @@ fn replay_names_the_first_tick_that_differs() {
     for tick in ticks {
         let row = store.ticks(0, Tick(tick), 1).unwrap().remove(0);
         let mut unwritten = UnwrittenTicks::new(0);
-        replay_watching(&mut store, 0, row.first_tick()..=row.tick, |world, _, outcome| {
+        replay_watching(&mut store, 0, row.first_tick()..=row.tick, &mut |world, _, outcome| {
             unwritten.push(world, &[], outcome);
         })
         .unwrap();
