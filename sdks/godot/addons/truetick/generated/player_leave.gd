@@ -7,7 +7,7 @@ const Json := preload("../codec/json.gd")
 
 ## The character.
 var player_id: String
-## [code]disconnected[/code].
+## [code]disconnected[/code] or [code]portal[/code].
 var reason: String
 
 

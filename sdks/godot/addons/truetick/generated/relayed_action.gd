@@ -5,8 +5,8 @@ extends RefCounted
 
 const Json := preload("../codec/json.gd")
 
-## [code]move[/code], [code]attack[/code], [code]useSkill[/code], [code]interact[/code] or
-## [code]inventory[/code].
+## [code]move[/code], [code]attack[/code], [code]useSkill[/code], [code]interact[/code],
+## [code]inventory[/code] or [code]custom[/code].
 var action: String
 ## Who acted.
 var character_id: String
