@@ -10,21 +10,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
-use truetick_node::ClusterMessage;
+use truetick_host::system::spawn;
 use truetick_sim::Secret;
 use truetick_store::NodeId;
 
-/// A message may hold a script's most deeply nested values.
-const STACK_BYTES: usize = 8 << 20;
 const MAX_UNSENT: usize = 4_096;
 const LAST_MESSAGES_WAIT: Duration = Duration::from_millis(500);
 
-pub enum Delivery {
-    Message(NodeId, Box<ClusterMessage>),
+pub enum Delivery<'a> {
+    Message(NodeId, &'a [u8]),
     Reconnected,
 }
 
-type Deliver = Box<dyn Fn(Delivery) + Send>;
+type Deliver = Box<dyn Fn(Delivery<'_>) + Send>;
 
 enum Outgoing {
     /// `None` is for every other node.
@@ -39,7 +37,7 @@ pub struct Bus(mpsc::Sender<Outgoing>);
 pub struct Deliveries(oneshot::Sender<Deliver>);
 
 impl Deliveries {
-    pub fn start(self, deliver: impl Fn(Delivery) + Send + 'static) {
+    pub fn start(self, deliver: impl Fn(Delivery<'_>) + Send + 'static) {
         drop(self.0.send(Box::new(deliver)));
     }
 }
@@ -89,15 +87,13 @@ impl Bus {
             (mpsc::channel(MAX_UNSENT), oneshot::channel());
         let receiving = receive(me, incoming, client.statistics(), started);
         runtime.spawn(publish(client, me, subject, unsent));
-        let thread = std::thread::Builder::new().name("bus".into()).stack_size(STACK_BYTES);
-        thread.spawn(move || runtime.block_on(receiving))?;
+        spawn("bus", move || runtime.block_on(receiving))?;
         Ok((Self(outgoing), Deliveries(deliveries)))
     }
 
     /// To one node, or to every other.
-    pub fn send(&self, to: Option<NodeId>, message: &ClusterMessage) {
-        let bytes = rmp_serde::to_vec_named(message).expect("plain data serialises into memory");
-        drop(self.0.try_send(Outgoing::Message(to, bytes)));
+    pub fn send(&self, to: Option<NodeId>, message: Vec<u8>) {
+        drop(self.0.try_send(Outgoing::Message(to, message)));
     }
 
     /// Before the process ends.
@@ -122,9 +118,8 @@ async fn receive(
         }
         if let Some((from, bytes)) = joiner.take(&part.payload)
             && (from != me || !part.subject.ends_with(".all"))
-            && let Ok(message) = rmp_serde::from_slice(&bytes)
         {
-            deliver(Delivery::Message(from, message));
+            deliver(Delivery::Message(from, &bytes));
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::db_pool::DbPool;
 use crate::metrics::Metrics;
 use crate::scheduler::{Mailbox, Scheduler};
 use crate::socket::Socket;
-use crate::tasks::{Outlets, RelayTask, Subscriber, ZoneTask};
+use crate::tasks::{Outlets, RelayTask, SendToNodes, Subscriber, ZoneTask};
 use parking_lot::Mutex;
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
@@ -14,7 +14,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot};
-use truetick_bus::Bus;
 use truetick_node::{Answer, Asker, Effect, Event, Job, Lane, Lease, Node, RelayEvent, ZoneEvent};
 use truetick_sim::ZoneId;
 use truetick_store::Error;
@@ -28,8 +27,7 @@ const LONGEST_CLOSING_POLL: Duration = Duration::from_millis(100);
 pub struct Services {
     pub scheduler: Arc<Scheduler>,
     pub db: DbPool,
-    /// `None` unless this is a cluster.
-    pub bus: Option<Bus>,
+    pub send_to_nodes: SendToNodes,
     pub subscriber: Option<Arc<dyn Subscriber>>,
     pub metrics: Arc<Metrics>,
     pub bundles: Bundles,
@@ -79,7 +77,7 @@ impl Host {
     }
 
     fn carry_out(self: &Arc<Self>, effect: Effect<Socket>, state: &mut State) {
-        let Services { scheduler, db, bus, subscriber, bundles, .. } = &self.services;
+        let Services { scheduler, db, send_to_nodes, subscriber, bundles, .. } = &self.services;
         match effect {
             Effect::Store(job) => self.submit(job),
             Effect::StartZone(runner) => {
@@ -110,7 +108,7 @@ impl Host {
                     state.relays.remove(&stream);
                 }
             }
-            Effect::Send(to, message) => bus.iter().for_each(|bus| bus.send(to, &message)),
+            Effect::Send(to, message) => send_to_nodes(to, &message),
             Effect::Close(socket, closing) => self.close(socket, closing),
             Effect::AskSubscriber(zone, asker, query) => self.ask_subscriber(&zone, asker, &query),
             Effect::ZonePanicked(zone, lease, panic) => {
@@ -122,9 +120,9 @@ impl Host {
     }
 
     fn outlets(self: &Arc<Self>) -> Outlets {
-        let (host, Services { bus, metrics, .. }) = (self.clone(), &self.services);
+        let (host, Services { send_to_nodes, metrics, .. }) = (self.clone(), &self.services);
         let tell_node = Arc::new(move |event| host.handle(event));
-        Outlets { tell_node, bus: bus.clone(), metrics: metrics.clone() }
+        Outlets { tell_node, send_to_nodes: send_to_nodes.clone(), metrics: metrics.clone() }
     }
 
     fn submit(self: &Arc<Self>, mut job: Job<Event<Socket>>) {

@@ -27,4 +27,4 @@ pub use handle::NodeHandle;
 pub use metrics::{Counted, Metrics};
 pub use scheduler::Scheduler;
 pub use socket::{Socket, SocketObserver, Upgraded};
-pub use tasks::Subscriber;
+pub use tasks::{SendToNodes, Subscriber};

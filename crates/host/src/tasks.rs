@@ -10,7 +10,6 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use truetick_bus::Bus;
 use truetick_node::{
     ClusterMessage, Event, PublishedTick, RelayEffect, RelayEvent, RelayRunner, Stopwatch,
     ZoneEffect, ZoneEvent, ZoneRunner,
@@ -40,17 +39,20 @@ pub trait Subscription: Send {
     fn push(&mut self, stepped: Stepped);
 }
 
+/// To one node, or to every other. It never waits.
+pub type SendToNodes = Arc<dyn Fn(Option<NodeId>, &ClusterMessage) + Send + Sync>;
+
 /// Where tasks' effects go.
 #[derive(Clone)]
 pub(crate) struct Outlets {
     pub tell_node: Arc<dyn Fn(Event<Socket>) + Send + Sync>,
-    pub bus: Option<Bus>,
+    pub send_to_nodes: SendToNodes,
     pub metrics: Arc<Metrics>,
 }
 
 impl Outlets {
     fn send(&self, to: NodeId, message: &ClusterMessage) {
-        self.bus.iter().for_each(|bus| bus.send(Some(to), message));
+        (self.send_to_nodes)(Some(to), message);
     }
 }
 

@@ -19,6 +19,7 @@
 
 mod auth;
 mod certificate;
+mod cluster_messages;
 pub mod history;
 mod http;
 mod outbound;

@@ -1,6 +1,7 @@
 //! Starts the server's parts, ties them together, and stops them.
 
 use crate::auth::{Auth, Verifier};
+use crate::cluster_messages;
 use crate::reload::Reloader;
 use crate::running_clock::RunningClock;
 use crate::settings::{LifeSettings, Settings};
@@ -11,13 +12,13 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
-use truetick_bus::{Bus, Delivery};
+use truetick_bus::Bus;
 use truetick_content::WorldPack;
 use truetick_host::system::{listen, raise_file_limit, random_bytes, stop_signal};
 use truetick_host::{
     Bundles, Clock, DbPool, Metrics, NodeHandle, Scheduler, Services, Subscriber, life,
 };
-use truetick_node::{Config, Event, Node, Query, Target, open_world};
+use truetick_node::{Config, Node, Query, Target, open_world};
 use truetick_sim::Secret;
 use truetick_store::{Access, Database, Retention, ZoneStore, prune};
 
@@ -180,7 +181,7 @@ impl Running {
         let services = Services {
             scheduler: Scheduler::start(settings.threads, clock)?,
             db: db.clone(),
-            bus: bus.clone(),
+            send_to_nodes: cluster_messages::sender(bus.clone()),
             subscriber,
             metrics: metrics.clone(),
             bundles: Bundles(settings.data.join("panics")),
@@ -189,10 +190,7 @@ impl Running {
         let node = NodeHandle::start(Node::new(config.clone(), opened, clock.now_ms()), services);
         if let Some(deliveries) = deliveries {
             let node = node.clone();
-            deliveries.start(move |delivery| match delivery {
-                Delivery::Message(from, message) => node.handle(Event::Cluster(from, *message)),
-                Delivery::Reconnected => node.handle(Event::BusReconnected),
-            });
+            deliveries.start(move |delivery| cluster_messages::deliver(delivery, &node));
         }
         Ok(Self { config, node, db, db_threads, bus, metrics, running_clock })
     }

@@ -53,6 +53,7 @@ impl UnwrittenTicks {
     }
 
     /// For every tick, in order.
+    #[inline] // So that its encoders are compiled in its caller's crate, which is optimised further.
     pub fn push(&mut self, world_after: &World, inputs: &[Input], outcome: &Outcome) {
         self.newest = After {
             zone: world_after.head().zone_number,
@@ -88,6 +89,7 @@ impl UnwrittenTicks {
         std::mem::take(&mut self.commits)
     }
 
+    #[inline]
     fn add_commit(&mut self, inputs: &[Input], outcome: &Outcome) {
         let After { zone, chain, content_hash, .. } = self.newest;
         let mut row = encode_tick(chain, inputs, outcome);

@@ -43,7 +43,7 @@ fn blocks<'a>(flags: u8, from: &mut Reader<'a>) -> Result<[Reader<'a>; 4], Decod
 
 impl BinaryDecoder {
     /// Gives nothing until the last part of a packet has come.
-    #[inline] // As `ServerMessage::from_json` is.
+    #[inline] // As `ServerMessage::from_json` is, and likewise all that leads to a JSON reader.
     pub fn decode(&mut self, message: &[u8]) -> Result<Vec<ServerMessage>, DecodeError> {
         let Some(packet) = self.gather(message)? else { return Ok(Vec::new()) };
         let (mut reader, mut messages) = (Reader(&packet), Vec::new());
@@ -117,11 +117,13 @@ impl BinaryDecoder {
         })
     }
 
+    #[inline]
     fn snapshot_v1(&mut self, mut body: Reader<'_>) -> Result<Snapshot, DecodeError> {
         let head = self.head(body.byte()? | tick_flag::WHOLE_HASHES, &mut body)?;
         self.complete(head, DeltaPayload::default(), body)
     }
 
+    #[inline]
     fn snapshot_v2(&mut self, flags: u8, from: &mut Reader<'_>) -> Result<Snapshot, DecodeError> {
         let head = self.head(flags, from)?;
         let [moves, details, confirmations, sections] = blocks(flags, from)?;
@@ -131,6 +133,7 @@ impl BinaryDecoder {
         self.complete(head, changes, sections)
     }
 
+    #[inline]
     fn complete(
         &mut self,
         mut snapshot: Snapshot,

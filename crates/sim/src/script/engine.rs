@@ -3,7 +3,7 @@
 use super::{api, comparisons, library, ordering, session};
 use crate::hook_table::HOOKS;
 use rhai::packages::*;
-use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, Map, OptimizationLevel};
+use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, Map};
 use std::collections::BTreeSet;
 
 thread_local! {
@@ -51,7 +51,6 @@ pub(super) fn reading_engine() -> Engine {
 
     // All are set, since some defaults differ between debug and release builds.
     engine
-        .set_optimization_level(OptimizationLevel::None)
         .set_strict_variables(true)
         .set_max_call_levels(12)
         .set_max_expr_depths(48, 48)

@@ -53,6 +53,7 @@ fn encode_inputs(inputs: &[Input]) -> Vec<u8> {
     wrap(&to_postcard(&stored.collect::<Vec<_>>()))
 }
 
+#[inline] // As `UnwrittenTicks::push` is.
 fn encode_images(counters: Counters, images: &Images) -> Vec<u8> {
     let Counters { entities, stacks, intents, news } = counters;
     let Images { added, changed, removed, remembered } = images;
@@ -65,6 +66,7 @@ fn encode_images(counters: Counters, images: &Images) -> Vec<u8> {
 }
 
 /// It still lacks its checksum.
+#[inline] // As `UnwrittenTicks::push` is.
 pub(crate) fn encode_tick(chain: u32, inputs: &[Input], outcome: &Outcome) -> TickRow {
     TickRow {
         hash: outcome.hash,

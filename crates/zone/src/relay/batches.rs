@@ -2,24 +2,44 @@
 
 use crate::handoff::SessionState;
 use crate::link::{Kind, OwnedFrame};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use std::marker::PhantomData;
 use truetick_sim::{TickRate, ZoneId};
 
 /// A connection's number in its stream.
 pub(super) type ConnectionNumber = u32;
+
+/// A list as one block of bytes. There are items for each connection in every tick, too many for
+/// the unoptimised codec of the bus's messages.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Packed<T>(ByteBuf, #[serde(skip)] PhantomData<T>);
+
+impl<T: Serialize + DeserializeOwned> Packed<T> {
+    pub(super) fn new(items: &[T]) -> Self {
+        let bytes = postcard::to_stdvec(items).expect("plain data serialises into memory");
+        Self(bytes.into(), PhantomData)
+    }
+
+    pub(super) fn unpack(&self) -> Option<Vec<T>> {
+        postcard::from_bytes(&self.0).ok()
+    }
+}
 
 /// From a gateway to a zone.
 #[derive(Serialize, Deserialize)]
 pub struct Up {
     pub(super) stream: u64,
     pub(super) sequence: u64,
-    pub(super) items: Vec<(ConnectionNumber, UpItem)>,
+    /// These come before the items.
+    pub(super) joins: Vec<(ConnectionNumber, SessionState)>,
+    pub(super) items: Packed<(ConnectionNumber, UpItem)>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum UpItem {
-    Join(Box<SessionState>),
     /// With how long it had lain in the socket.
     Frame(OwnedFrame, u64),
     Backlog(usize),
@@ -37,14 +57,21 @@ pub struct Down {
     /// The zone's.
     pub rate: TickRate,
     /// Each with how many of the connection's frames the zone has read.
-    pub(super) items: Vec<(ConnectionNumber, u64, DownItem)>,
+    pub(super) items: Packed<(ConnectionNumber, u64, DownItem)>,
+    /// Likewise. These come after the items.
+    pub(super) hand_offs: Vec<(ConnectionNumber, u64, Leaving)>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum DownItem {
     Write(ByteBuf, Vec<(Kind, usize)>),
     Close(u16, String),
-    HandOff(Box<SessionState>, Option<ZoneId>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Leaving {
+    pub session: Box<SessionState>,
+    pub toward: Option<ZoneId>,
 }
 
 impl Up {
@@ -55,7 +82,8 @@ impl Up {
             sequence: None,
             is_settled: false,
             rate: TickRate::default(),
-            items: Vec::new(),
+            items: Packed::new(&[]),
+            hand_offs: Vec::new(),
         }
     }
 }

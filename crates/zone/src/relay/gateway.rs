@@ -1,6 +1,6 @@
 //! The sockets' end of a stream.
 
-use super::batches::{ConnectionNumber, Down, DownItem, Up, UpItem};
+use super::batches::{ConnectionNumber, Down, DownItem, Leaving, Packed, Up, UpItem};
 use crate::closing::ClosingLinks;
 use crate::handoff::{Handoff, InFlight, SessionState};
 use crate::link::{Batch, Closing, Frame, Kind, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
@@ -24,7 +24,7 @@ pub struct Gateway<L> {
     stream: u64,
     relayed: BTreeMap<ConnectionNumber, Relayed<L>>,
     last_number: ConnectionNumber,
-    items: Vec<(ConnectionNumber, UpItem)>,
+    joins: Vec<(ConnectionNumber, SessionState)>,
     next_up: u64,
     next_down: u64,
     heard_at_ms: u64,
@@ -39,7 +39,7 @@ impl<L: Link> Gateway<L> {
             stream,
             relayed: BTreeMap::new(),
             last_number: 0,
-            items: Vec::new(),
+            joins: Vec::new(),
             next_up: 0,
             next_down: 0,
             heard_at_ms: now_ms,
@@ -59,7 +59,7 @@ impl<L: Link> Gateway<L> {
 
     pub fn admit(&mut self, Handoff { link, session, .. }: Handoff<L>) {
         self.last_number = self.last_number.wrapping_add(1);
-        self.items.push((self.last_number, UpItem::Join(Box::new(session.clone()))));
+        self.joins.push((self.last_number, session.clone()));
         let unanswered = VecDeque::new();
         let connection = Relayed { link, session, unanswered, frames_sent: 0, reported_backlog: 0 };
         self.relayed.insert(self.last_number, connection);
@@ -67,31 +67,31 @@ impl<L: Link> Gateway<L> {
 
     /// Reads every link, once a tick.
     pub fn receive(&mut self, now_ms: u64) -> Up {
-        let mut ended = Vec::new();
+        let (mut items, mut ended) = (Vec::new(), Vec::new());
         for (&number, connection) in &mut self.relayed {
-            if let Err(closing) = connection.read(now_ms, |item| self.items.push((number, item))) {
+            if let Err(closing) = connection.read(now_ms, |item| items.push((number, item))) {
                 ended.push((number, closing));
             }
         }
         for (number, closing) in ended {
-            self.items.push((number, UpItem::End));
+            items.push((number, UpItem::End));
             self.close(number, closing, now_ms);
         }
         self.closing_links.poll(now_ms);
         self.next_up += 1;
-        let items = std::mem::take(&mut self.items);
-        Up { stream: self.stream, sequence: self.next_up - 1, items }
+        let (joins, items) = (std::mem::take(&mut self.joins), Packed::new(&items));
+        Up { stream: self.stream, sequence: self.next_up - 1, joins, items }
     }
 
     /// Writes to the links, and returns those that go on to another zone.
     pub fn hear(&mut self, down: Down, now_ms: u64) -> Vec<Handoff<L>> {
-        self.is_broken |= down.sequence != Some(self.next_down);
-        if self.is_broken {
+        let is_next = !self.is_broken && down.sequence == Some(self.next_down);
+        let Some(items) = down.items.unpack().filter(|_| is_next) else {
+            self.is_broken = true;
             return Vec::new();
-        }
+        };
         (self.next_down, self.heard_at_ms) = (self.next_down + 1, now_ms);
-        let mut handoffs = Vec::new();
-        for (number, frames_read, item) in down.items {
+        for (number, frames_read, item) in items {
             match item {
                 DownItem::Write(bytes, lengths) => {
                     if let Some(connection) = self.relayed.get_mut(&number) {
@@ -102,13 +102,14 @@ impl<L: Link> Gateway<L> {
                     }
                 }
                 DownItem::Close(code, reason) => self.close(number, (code, &reason), now_ms),
-                DownItem::HandOff(mut session, toward) => {
-                    let Some(mut connection) = self.relayed.remove(&number) else { continue };
-                    connection.forget_frames(frames_read);
-                    session.in_flight.unread.extend(connection.unanswered);
-                    handoffs.push(Handoff { link: connection.link, session: *session, toward });
-                }
             }
+        }
+        let mut handoffs = Vec::new();
+        for (number, frames_read, Leaving { mut session, toward }) in down.hand_offs {
+            let Some(mut connection) = self.relayed.remove(&number) else { continue };
+            connection.forget_frames(frames_read);
+            session.in_flight.unread.extend(connection.unanswered);
+            handoffs.push(Handoff { link: connection.link, session: *session, toward });
         }
         handoffs
     }

@@ -1,6 +1,6 @@
 //! The zone's end of its streams.
 
-use super::batches::{ConnectionNumber, Down, DownItem, Up, UpItem};
+use super::batches::{ConnectionNumber, Down, DownItem, Leaving, Packed, Up, UpItem};
 use crate::handoff::{Handoff, SessionState};
 use crate::link::{Batch, Ended, FLOODING, Frame, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
 use std::collections::{BTreeMap, VecDeque};
@@ -20,6 +20,7 @@ struct Buffers {
     backlog_bytes: usize,
     ended: Option<Ended>,
     unsent: Vec<DownItem>,
+    leaving: Option<Leaving>,
 }
 
 /// A connection whose socket is on another node.
@@ -32,7 +33,7 @@ impl RemoteLink {
     }
 
     pub(super) fn send_back(self, session: SessionState, toward: Option<ZoneId>) {
-        self.buffers().unsent.push(DownItem::HandOff(Box::new(session), toward));
+        self.buffers().leaving = Some(Leaving { session: Box::new(session), toward });
     }
 }
 
@@ -96,19 +97,20 @@ impl Remotes {
         let new =
             || Stream { node, links: BTreeMap::new(), next_up: 0, next_down: 0, heard_at_ms: 0 };
         let stream = self.streams.entry(up.stream).or_insert_with(new);
-        if up.sequence != stream.next_up {
+        let Some(items) = up.items.unpack().filter(|_| up.sequence == stream.next_up) else {
             self.streams.remove(&up.stream);
             self.refusals.push((node, up.refusal()));
             return Vec::new();
-        }
+        };
         (stream.next_up, stream.heard_at_ms) = (up.sequence + 1, now_ms);
         let mut joining = Vec::new();
-        for (number, item) in up.items {
-            if let UpItem::Join(session) = item {
-                let link = RemoteLink::default();
-                stream.links.insert(number, link.clone());
-                joining.push(Handoff { link, session: *session, toward: None });
-            } else if let Some(link) = stream.links.get(&number) {
+        for (number, session) in up.joins {
+            let link = RemoteLink::default();
+            stream.links.insert(number, link.clone());
+            joining.push(Handoff { link, session, toward: None });
+        }
+        for (number, item) in items {
+            if let Some(link) = stream.links.get(&number) {
                 link.buffers().take(item);
             }
         }
@@ -124,24 +126,27 @@ impl Remotes {
         self.streams.retain(|_, stream| now_ms < stream.heard_at_ms + SILENCE_MS);
         let mut downs = std::mem::take(&mut self.refusals);
         for (&id, stream) in &mut self.streams {
-            let mut items = Vec::with_capacity(stream.links.len());
+            let (mut items, mut hand_offs) = (Vec::with_capacity(stream.links.len()), Vec::new());
             stream.links.retain(|&number, link| {
                 let is_held = Arc::strong_count(&link.0) > 1;
                 let mut buffers = link.buffers();
-                if !is_held
+                let frames_read = buffers.frames_read;
+                if let Some(leaving) = buffers.leaving.take() {
+                    hand_offs.push((number, frames_read, leaving));
+                } else if !is_held
                     && buffers.unsent.last().is_none_or(|it| matches!(it, DownItem::Write(..)))
                 {
                     buffers
                         .unsent
                         .push(DownItem::Close(close::RESTARTING, "the zone restarted".into()));
                 }
-                let frames_read = buffers.frames_read;
                 items.extend(buffers.unsent.drain(..).map(|item| (number, frames_read, item)));
                 is_held
             });
-            let sequence = Some(stream.next_down);
+            let (sequence, items) = (Some(stream.next_down), Packed::new(&items));
             stream.next_down += 1;
-            downs.push((stream.node, Down { stream: id, sequence, is_settled, rate, items }));
+            let down = Down { stream: id, sequence, is_settled, rate, items, hand_offs };
+            downs.push((stream.node, down));
         }
         downs
     }
@@ -159,7 +164,7 @@ impl Buffers {
             }
             UpItem::Backlog(bytes) => self.backlog_bytes = bytes,
             UpItem::End => self.ended = Some(Ended::Gone),
-            UpItem::Frame(..) | UpItem::Join(_) => {}
+            UpItem::Frame(..) => {}
         }
     }
 }
