@@ -2,8 +2,9 @@
 
 use crate::harness::*;
 use truetick_protocol::close;
+use truetick_sim::TickRate;
 use truetick_zone::Report;
-use truetick_zone::relay::Gateway;
+use truetick_zone::relay::{Gateway, RemoteLink, Remotes};
 
 #[test]
 fn a_login_that_was_held_up_does_not_displace_a_later_one() {
@@ -72,4 +73,18 @@ fn a_restarted_zone_tries_again_no_intent_that_the_character_may_have_forgotten(
         errors.iter().map(|it| &it["payload"]["code"]).collect::<Vec<_>>(),
         ["interrupted"; 6]
     );
+}
+
+#[test]
+fn a_batch_whose_items_are_damaged_ends_its_stream() {
+    for (items, is_sound) in [([0], true), ([1], false)] {
+        let (mut gateway, mut remotes) = (Gateway::<RemoteLink>::new(1, 0), Remotes::default());
+        let mut up = serde_json::to_value(gateway.receive(0)).unwrap();
+        up["items"] = items.into();
+        remotes.hear(7, serde_json::from_value(up).unwrap(), 0);
+        for (_, down) in remotes.flush(true, TickRate::default(), 0) {
+            gateway.hear(down, 0);
+        }
+        assert_eq!((!remotes.is_empty(), !gateway.is_over(0)), (is_sound, is_sound));
+    }
 }
