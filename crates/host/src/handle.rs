@@ -4,7 +4,6 @@ use crate::clock::Clock;
 use crate::effects::{Host, Services};
 use crate::socket::Socket;
 use anyhow::anyhow;
-use std::ops::Deref;
 use std::sync::Arc;
 use tokio::sync::oneshot;
 use truetick_content::WorldPack;
@@ -17,13 +16,12 @@ use truetick_sim::{EntityId, ZoneId};
 use truetick_store::moderation::Sanction;
 use truetick_zone::{Handoff, Notice};
 
-// Behind `dyn`, or rustc proves every type in the node `Send` anew for each HTTP route.
 #[derive(Clone)]
-pub struct NodeHandle(Arc<dyn Deref<Target = Arc<Host>> + Send + Sync>);
+pub struct NodeHandle(Arc<Host>);
 
 impl NodeHandle {
     pub fn start(node: Node<Socket>, services: Services) -> Self {
-        let handle = Self(Arc::new(Box::new(Host::new(node, services))));
+        let handle = Self(Host::new(node, services));
         handle.handle(Event::Timer);
         handle
     }
