@@ -74,3 +74,15 @@ test.describe("on the farm", () => {
     await expect(page.locator("#skills"), "a farmer has no skills").toBeHidden();
   });
 });
+
+test("a key moves panels at once, and not under the next click", async ({ page, server }) => {
+  await enter(page, server.url, { name: "Ada" });
+  const showedBag = await page.evaluateHandle(() => {
+    const afterEachKey: boolean[] = [];
+    addEventListener("keydown", () => afterEachKey.push(document.getElementById("bag") !== null));
+    return afterEachKey;
+  });
+  await page.keyboard.press("b");
+  await page.keyboard.press("Escape");
+  expect(await showedBag.jsonValue()).toEqual([true, false]);
+});

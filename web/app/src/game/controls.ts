@@ -52,7 +52,7 @@ export function listenToKeys(game: Game, play: Play): void {
   for (const [index, key] of ACTION_KEYS.entries())
     commands[`Key${key}`] = () => actions.use(index);
 
-  addEventListener("keydown", (event) => {
+  document.addEventListener("keydown", (event) => {
     const { target } = event;
     const code = event.code === "NumpadEnter" ? "Enter" : event.code;
     if (game.status === "closed" || document.querySelector("dialog[open]")) return;
@@ -120,7 +120,7 @@ export function listenToPointer(
 
   // By the second half of a double click, what the first was for may have closed or moved.
   let lastAct: { point: Position; atMs: number } | undefined;
-  addEventListener("pointerdown", (event) => {
+  document.addEventListener("pointerdown", (event) => {
     const { clientX: x, clientY: y, timeStamp, pointerId } = event;
     if (following && following.pointerId !== pointerId) return;
     stopFollowing();

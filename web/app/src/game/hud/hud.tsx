@@ -40,6 +40,7 @@ function useRedrawing(game: Game): void {
       game.on(it, redraw),
     );
     const fromPlayer = ["click", "pointerdown", "keydown", "input", "change"];
+    // The window hears last, so what listens on the document has acted by then.
     for (const name of fromPlayer) addEventListener(name, redraw);
     const timer = setInterval(redraw, IDLE_REDRAW_MS);
     return () => {
