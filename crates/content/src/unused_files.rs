@@ -4,7 +4,8 @@ use crate::assets::IMAGES;
 use crate::fields::Table;
 use crate::folder::{Folder, MAX_FOLDER_DEPTH, has_extension, resolve};
 use crate::problems::{Place, Problem, Report, first_of};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+use truetick_sim::VecMap;
 
 /// For one folder at the top. The last stands for the rest.
 const MAX_NAMED: usize = 20;
@@ -35,7 +36,7 @@ const ENDINGS_NOT_FOR_THE_SERVER: &[&str] = &["md", "tiled-project", "tiled-sess
 /// Call it once all else is read.
 pub(crate) fn report(world: &mut Table, folder: &Folder, report: &Report) {
     let declared = world.list("unused_files", |path| Some(resolve("", path.string()?)));
-    let mut by_top = BTreeMap::<_, Vec<Problem>>::new();
+    let mut by_top = VecMap::<_, Vec<Problem>>::new();
     for path in files(folder, &declared) {
         if let Some(help) = help(&path, report).filter(|_| !folder.is_used(&path)) {
             let warning = Place::file(&folder.shown(&path)).problem("this file is not read", help);

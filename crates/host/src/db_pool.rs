@@ -3,13 +3,13 @@
 use crate::metrics::{Counted, Metrics};
 use crate::system::{spawn, spawn_background};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 use truetick_node::Lane;
+use truetick_sim::VecMap;
 use truetick_store::{Database, Error, Result, Store};
 
 const THREADS: [(Lane, &str); 7] = [
@@ -30,7 +30,7 @@ type Work = Option<Box<dyn FnOnce(&mut Database) + Send>>;
 
 #[derive(Clone)]
 pub struct DbPool {
-    lanes: Arc<BTreeMap<Lane, Sender<Work>>>,
+    lanes: Arc<VecMap<Lane, Sender<Work>>>,
     metrics: Arc<Metrics>,
 }
 
@@ -43,7 +43,7 @@ impl DbPool {
         let mut connections =
             (1..THREADS.len()).map(|_| first.connect_again()).collect::<Result<Vec<_>>>()?;
         connections.insert(0, first);
-        let (mut channels, mut threads) = (BTreeMap::new(), Vec::new());
+        let (mut channels, mut threads) = (VecMap::new(), Vec::new());
         for ((lane, name), store) in THREADS.into_iter().zip(connections) {
             let queue = channels.entry(lane).or_insert_with(crossbeam_channel::unbounded).1.clone();
             threads.push(match lane {

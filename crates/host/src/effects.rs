@@ -9,13 +9,12 @@ use crate::socket::Socket;
 use crate::tasks::{Outlets, RelayTask, SendToNodes, Subscriber, ZoneTask};
 use parking_lot::Mutex;
 use serde_bytes::ByteBuf;
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot};
 use truetick_node::{Answer, Asker, Effect, Event, Job, Lane, Lease, Node, RelayEvent, ZoneEvent};
-use truetick_sim::ZoneId;
+use truetick_sim::{VecMap, ZoneId};
 use truetick_store::Error;
 use truetick_zone::Link;
 
@@ -44,8 +43,8 @@ pub(crate) struct State {
     pub node: Node<Socket>,
     /// Gets the first reason why a zone did not stop cleanly.
     pub on_stopped: Option<oneshot::Sender<Option<String>>>,
-    zones: BTreeMap<Lease, Mailbox<ZoneTask>>,
-    relays: BTreeMap<u64, Mailbox<RelayTask>>,
+    zones: VecMap<Lease, Mailbox<ZoneTask>>,
+    relays: VecMap<u64, Mailbox<RelayTask>>,
     /// The soonest alarm that is set.
     alarm_ms: Option<u64>,
 }

@@ -3,10 +3,10 @@
 use crate::cluster::ClusterMessage;
 use crate::effect::Effects;
 use crate::runner::{Lease, ZoneEvent, ZoneStatus};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use truetick_sim::content::Content;
-use truetick_sim::{EntityId, ZoneId};
+use truetick_sim::{EntityId, VecMap, ZoneId};
 use truetick_store::{Found, NodeId, Result, Store, find};
 use truetick_zone::{Notice, home_zone};
 
@@ -22,9 +22,9 @@ pub(crate) enum Place<'a> {
 
 #[derive(Default)]
 pub(crate) struct Directory {
-    pub here: BTreeMap<ZoneId, LocalZone>,
+    pub here: VecMap<ZoneId, LocalZone>,
     /// The other nodes that have leases, and are alive.
-    pub elsewhere: BTreeMap<ZoneId, NodeId>,
+    pub elsewhere: VecMap<ZoneId, NodeId>,
     pub is_bus_up: bool,
     /// Zones that run nowhere, and that somebody waits for.
     pub wanted: BTreeSet<ZoneId>,

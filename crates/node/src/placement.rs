@@ -7,8 +7,7 @@
 //! While a cluster is being upgraded, a zone starts only on a node with the newest rules, since older
 //! ones could not recover it afterwards. The others keep what they run.
 
-use std::collections::BTreeMap;
-use truetick_sim::RULES_VERSION;
+use truetick_sim::{RULES_VERSION, VecMap, sort_by};
 use truetick_store::{NodeId, NodeRow, ZoneNumber, ZoneRow};
 
 /// A node that is silent for this long has lost its zones.
@@ -34,7 +33,7 @@ pub struct Survey {
     pub zones: Vec<ZoneRow>,
 }
 
-pub(crate) type Loads = BTreeMap<ZoneNumber, u32>;
+pub(crate) type Loads = VecMap<ZoneNumber, u32>;
 
 #[derive(Clone, Copy, Default)]
 struct Share {
@@ -47,7 +46,7 @@ pub(crate) struct Placement<'a> {
     loads: &'a Loads,
     alive: Vec<NodeId>,
     /// Of the nodes that should have any zones.
-    shares: BTreeMap<NodeId, Share>,
+    shares: VecMap<NodeId, Share>,
     /// Those whose rules are older than this node's, or than a fit one's.
     outdated: Vec<NodeId>,
 }
@@ -123,7 +122,7 @@ impl<'a> Placement<'a> {
         let is_orphan = |zone: &&ZoneRow| zone.owner.is_some_and(|node| !self.is_alive(node));
         let mut orphans: Vec<_> = zones.iter().filter(is_orphan).collect();
         // The heaviest first, so that the light ones fill the gaps.
-        orphans.sort_by_key(|zone| std::cmp::Reverse(self.load_of(zone.number)));
+        sort_by(&mut orphans, |a, b| self.load_of(b.number).cmp(&self.load_of(a.number)));
         orphans.retain(|zone| {
             let Some((node, _)) = self.least_loaded(None) else { return false };
             self.assign(node, Some(zone.number));

@@ -7,10 +7,9 @@ use crate::event::{Answered, JobResult, Reply};
 use crate::job::Lane;
 use crate::query::{Answer, Asker, Query, Target, Unanswered};
 use crate::runner::ZoneEvent;
-use std::collections::BTreeMap;
 use std::sync::Arc;
-use truetick_sim::ZoneId;
 use truetick_sim::content::Content;
+use truetick_sim::{VecMap, ZoneId};
 use truetick_store::{NodeId, Result, Store};
 use truetick_zone::CommandResult;
 
@@ -42,14 +41,14 @@ struct Pending {
 
 pub(crate) struct Queries {
     me: NodeId,
-    pending: BTreeMap<u64, Pending>,
+    pending: VecMap<u64, Pending>,
     last_ticket: u64,
     look_at_ms: Option<u64>,
 }
 
 impl Queries {
     pub(crate) fn new(me: NodeId) -> Self {
-        Self { me, pending: BTreeMap::new(), last_ticket: 0, look_at_ms: None }
+        Self { me, pending: VecMap::new(), last_ticket: 0, look_at_ms: None }
     }
 
     pub(crate) fn ask<L: 'static>(

@@ -17,6 +17,9 @@
 //! | memory | gives freed memory back to the system |
 //! | bus | in a cluster, talks to NATS |
 
+#[cfg(not(test))]
+extern crate truetick_no_schemas as schemars;
+
 mod auth;
 mod certificate;
 mod cluster_messages;

@@ -5,10 +5,10 @@ use crate::entity::{Character, GuildPlace, Message, Times};
 use crate::geometry::Pos;
 use crate::ids::*;
 use crate::memory::Receipt;
+use crate::sorted::VecMap;
 use crate::time::Lag;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,7 +126,7 @@ pub enum Action {
     /// One of the intents that the world declares, for a script to handle.
     Custom {
         name: String,
-        arguments: BTreeMap<String, Value>,
+        arguments: VecMap<String, Value>,
     },
     Trade(TradeStep),
     ClosePanel,

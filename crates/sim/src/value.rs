@@ -1,9 +1,9 @@
 //! What scripts can store, send and be given.
 
 use crate::ids::{EntityId, HeldStack, Holder};
+use crate::sorted::VecMap;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub enum Value {
     Text(String),
     Entity(EntityId),
     List(Vec<Value>),
-    Map(BTreeMap<String, Value>),
+    Map(VecMap<String, Value>),
     Fraction(Fraction),
     /// This and the next are passed to scripts and shown in panels, but never kept in a variable.
     Stack(HeldStack),

@@ -15,12 +15,13 @@ use crate::outcome::{Event, News, NewsKind, Outcome, ScriptLine};
 use crate::path::Pathfinder;
 use crate::refusal::Refusal;
 use crate::saved::{Head, Saved};
+use crate::sorted::VecMap;
 use crate::time::{Lag, Tenths, TickRate, Time};
 use crate::town_directory::Directory;
 use crate::value::Value;
 use serde::Serialize;
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -58,7 +59,7 @@ pub struct World {
     /// Derived from the entities: who has a panel open, and perhaps some who had.
     pub(crate) panel_viewers: BTreeSet<EntityId>,
     /// Derived from the entities.
-    pub(crate) shops: BTreeMap<ShopId, EntityId>,
+    pub(crate) shops: VecMap<ShopId, EntityId>,
     /// Derived from the entities: who has a trade or an invitation.
     pub(crate) traders: BTreeSet<EntityId>,
     /// Who goes to another zone when the running tick ends.

@@ -2,10 +2,10 @@
 
 use crate::describe::{amounts, per_second};
 use crate::values;
-use std::collections::{BTreeMap, BTreeSet};
 use truetick_protocol::{self as wire, Own, PanelElement};
 use truetick_sim::content::{Content, Visibility};
 use truetick_sim::*;
+use truetick_sim::{VecMap, VecSet};
 
 fn quest(content: &Content, id: &QuestId, state: &QuestState) -> Option<wire::QuestEntry> {
     let progress = state.progress.iter().copied().chain(std::iter::repeat(0));
@@ -42,7 +42,7 @@ fn invitation(
     wire::TradeInvitation { player_id, name, expires_at: clock.tick_of(*expires_at).0 }
 }
 
-fn slots(stacks: &BTreeMap<u16, Stack>) -> Vec<wire::InventoryStack> {
+fn slots(stacks: &VecMap<u16, Stack>) -> Vec<wire::InventoryStack> {
     let slot = |(slot, stack): (&u16, &Stack)| wire::InventoryStack {
         slot: *slot,
         item_id: stack.id.to_string(),
@@ -99,7 +99,7 @@ fn add_particulars(own: &mut Own, content: &Content, player: &Player) {
     let offered = player.trading.open.iter().flat_map(|it| &it.theirs.stacks).map(|it| &it.stack);
     let in_panel =
         player.panel.iter().flat_map(|it| it.slots()).flat_map(|(_, stacks)| stacks.values());
-    let mut bound = BTreeSet::new();
+    let mut bound = VecSet::new();
     for stack in player.bag.values().chain(player.equipment.values()).chain(offered).chain(in_panel)
     {
         if !stack.data.values().is_empty() {

@@ -136,14 +136,16 @@ impl Published {
     pub(crate) fn new(content: Arc<Content>, saved: &Saved) -> Self {
         let zone = saved.head.zone.clone();
         let map = content.maps.get(&saved.head.map).cloned().unwrap_or_default();
+        let looks_back = content.rules.max_lag_ms > 0
+            && content.skills.values().any(|it| it.looks_back(map.tick_rate));
+        let has_other_rates = content.maps.values().any(|it| it.tick_rate != TickRate::Ten);
         let mut published = Self {
             walkers: Grid::new(content.limits.view_radius, &map),
             placed: Grid::new(placed_radius(&content), &map),
             has_placed_changed: false,
             activity: Activity::new(&content, &map),
-            looks_back: content.rules.max_lag_ms > 0
-                && content.skills.values().any(|it| it.looks_back(map.tick_rate)),
-            has_other_rates: content.maps.values().any(|it| it.tick_rate != TickRate::Ten),
+            looks_back,
+            has_other_rates,
             fixtures: Objects::new(&content, &map),
             loot: Objects::new(&content, &map),
             map_id: saved.head.map.clone(),

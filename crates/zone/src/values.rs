@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use truetick_sim::content::{Content, Visibility};
-use truetick_sim::{Notes, Value};
+use truetick_sim::{Notes, Value, VecMap};
 
 /// The codec lets nothing else through as an argument.
 pub(crate) fn for_sim(json: &Json) -> Value {
@@ -54,7 +54,7 @@ pub fn json(value: &Value) -> Json {
     }
 }
 
-pub fn object(members: &BTreeMap<String, Value>) -> serde_json::Map<String, Json> {
+pub fn object(members: &VecMap<String, Value>) -> serde_json::Map<String, Json> {
     members.iter().map(|(key, item)| (key.clone(), json(item))).collect()
 }
 

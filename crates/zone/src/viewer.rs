@@ -6,12 +6,12 @@ use crate::interest::{Interest, LastLook};
 use crate::messages::Audience;
 use crate::published::{Published, Spot, chunk};
 use crate::writes::Writes;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use truetick_protocol::server::{
     self, Dialect, Envelope, Introduced, JsonWriter, SnapshotWriter, V1Writer, V2Writer,
 };
 use truetick_protocol::{Confirmation, Group, Hash, Surroundings, SyncMode};
-use truetick_sim::{EntityId, prefetch};
+use truetick_sim::{EntityId, VecMap, prefetch};
 
 /// For clients that do not read `removed`, and for relay clients' positions.
 const REFRESH_SECONDS: u64 = 2;
@@ -28,7 +28,7 @@ pub struct Traffic {
     /// Summed over the views.
     pub visible: u64,
     /// `error` messages, by code.
-    pub faults: BTreeMap<&'static str, u64>,
+    pub faults: VecMap<&'static str, u64>,
 }
 
 /// What one thread needs to serve one viewer after another.

@@ -4,11 +4,10 @@
 use super::Value;
 use crate::catalog::{ITEMS, Kind, STATS, name_from_id};
 use crate::problems::{nearest, quoted, suggest};
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use truetick_sim::content::{Amount, Bonus, MAX_NUMBER, MAX_REACH, MAX_SPEED, Stats};
-use truetick_sim::{Distance, Period, StatId, TENTHS_IN_SECOND, TickRate, UNIT};
+use truetick_sim::{Distance, Period, StatId, TENTHS_IN_SECOND, TickRate, UNIT, VecMap};
 
 const SIGNED: RangeInclusive<i32> = -(MAX_NUMBER as i32)..=MAX_NUMBER as i32;
 const DEFAULT_HITBOX: Distance = Distance(40);
@@ -230,8 +229,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn own_stats(&mut self) -> BTreeMap<StatId, i32> {
-        let Some(stats) = self.get("stats") else { return BTreeMap::new() };
+    fn own_stats(&mut self) -> VecMap<StatId, i32> {
+        let Some(stats) = self.get("stats") else { return VecMap::new() };
         let subject = format!("`{}`", stats.path);
         let stat = |(id, value): (&str, Value)| {
             let id = value.report.keep(value.catalog.find(STATS, id, &subject, &value.place()));

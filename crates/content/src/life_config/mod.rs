@@ -9,8 +9,8 @@ use crate::problems::{Place, Problems, Report, quoted};
 use crate::tables::town::standing_buildings;
 use config::Config;
 use json::Json;
-use std::collections::BTreeSet;
 use std::path::Path;
+use truetick_sim::VecSet;
 use truetick_sim::content::Content;
 
 /// On a map of up to so many cells, a kind of building may be missing by chance.
@@ -74,7 +74,7 @@ fn write(config: &Config, report: &Report) -> Result<Vec<(&'static str, String)>
 }
 
 /// By name.
-fn served_needs(content: &Content) -> BTreeSet<&str> {
+fn served_needs(content: &Content) -> VecSet<&str> {
     standing_buildings(content)
         .flat_map(|building| &building.satisfactions)
         .filter(|it| it.amount > 0)

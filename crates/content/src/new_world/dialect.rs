@@ -4,7 +4,7 @@ use crate::catalog::{ascii_id, check_id, name_from_id};
 use crate::fields::MAX_NAME_CHARS;
 use crate::tiled::{self, Map, Names, Object};
 use crate::toml_text::toml_string;
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::Content;
 
 /// The names that games give these properties, our own first.
@@ -70,7 +70,7 @@ pub(super) fn detect(maps: &[Map], known: &Content) -> Dialect {
     tiled::adopt_wall_rules(maps, &mut names);
     settings += &names.wall_rules.lines();
     let wanted = spawns.iter().filter_map(|spawn| definition(spawn, creature_property, known));
-    let definitions = BTreeMap::from_iter(wanted).into_iter();
+    let definitions = VecMap::from_iter(wanted).into_iter();
     Dialect {
         settings,
         definitions: definitions.map(|(head, body)| head + body.as_str()).collect(),

@@ -5,7 +5,7 @@ use super::outlined::Outlined;
 use crate::problems::{Report, did_you_mean, quoted};
 use std::collections::BTreeSet;
 use truetick_sim::content::{Content, Handled};
-use truetick_sim::{BuiltIns, NamedCall, imported_path, is_in_library};
+use truetick_sim::{BuiltIns, NamedCall, VecSet, imported_path, is_in_library};
 
 pub(super) fn check(scripts: &[Outlined], content: &Content, report: &Report) {
     if scripts.is_empty() {
@@ -83,7 +83,7 @@ fn complaint(
     let NamedCall { name, arguments, is_method, .. } = call;
     let (own, built_in) = (BTreeSet::from_iter(home.forms_of(name)), built_ins.functions.get(name));
     // Before a dot stands the first argument of a built-in function, but the `this` of a script's.
-    let fits_built_in = |counts: &BTreeSet<_>| {
+    let fits_built_in = |counts: &VecSet<_>| {
         counts.is_empty() || counts.contains(&(arguments + usize::from(*is_method)))
     };
     if own.contains(arguments) || built_in.is_some_and(fits_built_in) {

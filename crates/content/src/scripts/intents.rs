@@ -2,17 +2,17 @@
 
 use crate::catalog::{Catalog, INTENTS};
 use crate::problems::{Place, Report, nearest};
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::{Content, Handled};
 
 /// `handlers` are the functions whose names start with `intent_`.
 pub(super) fn check(
     content: &Content,
-    mut handlers: BTreeMap<String, Place>,
+    mut handlers: VecMap<String, Place>,
     catalog: &Catalog,
     report: &Report,
 ) {
-    let mut wanted = BTreeMap::new();
+    let mut wanted = VecMap::new();
     for id in content.scripting.intents.keys() {
         let Some(place) = catalog.place(INTENTS, id) else { continue };
         if let Some((other, _)) = wanted.insert(Handled::Intent.function(id), (id, place)) {

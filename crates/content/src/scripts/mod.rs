@@ -10,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::folder::{Folder, has_extension};
 use crate::problems::{Place, Problem, Report};
 use outlined::Outlined;
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::{Content, Script};
 
 const MAX_SCRIPTS: usize = 256;
@@ -45,7 +45,7 @@ pub(crate) fn read(under: &str, folder: &Folder, report: &Report) -> Vec<Script>
 
 /// Such as `rats - Copy.rhai`, or a link.
 fn warn_of_copies(scripts: &[Script], folder: &Folder, report: &Report) {
-    let mut paths_by_source = BTreeMap::new();
+    let mut paths_by_source = VecMap::new();
     for Script { path, source } in scripts.iter().filter(|it| !it.source.trim().is_empty()) {
         if let Some(other) = paths_by_source.insert(source.trim(), path) {
             let cause = format!("this is a copy of `{other}`, so its hooks run twice");
@@ -64,7 +64,7 @@ pub(crate) fn check(content: &Content, folder: &Folder, catalog: &Catalog, repor
     calls::check(&scripts, content, report);
     minds::check(&scripts, content, catalog, report);
     let defined_once = |prefix: &str, noun: &str, complain: fn(&Report, Problem)| {
-        let mut places = BTreeMap::new();
+        let mut places = VecMap::new();
         for script in &scripts {
             for (line, name, _) in
                 script.outline.functions.iter().filter(|it| it.1.starts_with(prefix))

@@ -3,12 +3,11 @@
 use super::cooldowns::check_own_cooldown;
 use crate::catalog::{EFFECTS, ITEMS, RESOURCES, SKILLS};
 use crate::fields::Table;
-use std::collections::BTreeSet;
 use truetick_sim::content::{
     Amount, Consume, Content, Equip, Item, LootChance, MAX_NUMBER, Offer, Resource, ShopTemplate,
     Span,
 };
-use truetick_sim::{ItemId, Period, StackId};
+use truetick_sim::{ItemId, Period, StackId, VecSet};
 
 const DEFAULT_STACK: u32 = 99;
 
@@ -94,7 +93,7 @@ pub(super) fn resource(id: &str, table: &mut Table, content: &mut Content) {
 }
 
 pub(super) fn shop(id: &str, table: &mut Table, content: &mut Content) {
-    let mut offered = BTreeSet::new();
+    let mut offered = VecSet::new();
     let shop = ShopTemplate {
         name: table.name(id),
         offers: table.list("offers", |row| row.table(|row| offer(row, &mut offered, content))),
@@ -104,7 +103,7 @@ pub(super) fn shop(id: &str, table: &mut Table, content: &mut Content) {
     content.shops.insert(id.into(), shop);
 }
 
-fn offer(row: &mut Table, offered: &mut BTreeSet<ItemId>, content: &Content) -> Option<Offer> {
+fn offer(row: &mut Table, offered: &mut VecSet<ItemId>, content: &Content) -> Option<Offer> {
     let stock = row.get("stock").and_then(|stock| stock.whole(1..=MAX_NUMBER));
     let price = row.need("price").and_then(|price| price.whole(1..=MAX_NUMBER));
     let item: ItemId = row.need("item")?.reference(ITEMS)?;

@@ -20,6 +20,7 @@ pub(crate) use skills::DEFAULT_RANGE;
 use crate::catalog::*;
 use crate::fields::Table;
 use truetick_sim::content::Content;
+use truetick_sim::sort_by;
 
 /// Reads the definition with this id and adds it to the content.
 type Reader = fn(&str, &mut Table, &mut Content);
@@ -54,7 +55,10 @@ pub(crate) fn kinds() -> impl Iterator<Item = Kind> {
 pub(crate) fn read(files: &mut [Table], content: &mut Content) {
     for (kind, reader) in TABLES {
         let tables = files.iter_mut().filter_map(|file| file.get(kind.table));
-        for (id, definition) in tables.flat_map(|table| table.entries()) {
+        let mut definitions: Vec<_> = tables.flat_map(|table| table.entries()).collect();
+        // So that each is added at the end of its sorted list.
+        sort_by(&mut definitions, |a, b| a.0.cmp(b.0));
+        for (id, definition) in definitions {
             definition.table(|table| {
                 reader(id, table, content);
                 Some(())

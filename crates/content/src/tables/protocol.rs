@@ -4,12 +4,11 @@ use super::cooldowns::check_own_cooldown;
 use crate::catalog::{ITEMS, RESOURCES, SKILLS, check_id};
 use crate::fields::{Table, Value};
 use crate::problems::quoted;
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use truetick_sim::content::{
     Argument, ArgumentKind, Content, CustomIntent, MAX_NUMBER, MAX_REACH, Visibility,
 };
-use truetick_sim::{Distance, Period};
+use truetick_sim::{Distance, Period, VecMap};
 
 const MAX_ARGUMENTS: usize = 16;
 const MAX_TEXT_CHARS: u32 = 500;
@@ -61,7 +60,7 @@ pub(super) fn event(id: &str, table: &mut Table, content: &mut Content) {
     content.scripting.events.insert(id.into(), data);
 }
 
-fn arguments(value: &Value) -> BTreeMap<String, Argument> {
+fn arguments(value: &Value) -> VecMap<String, Argument> {
     let entries = value.entries();
     if entries.len() > MAX_ARGUMENTS {
         value.refuse(format!("has {} entries", entries.len()), format!("keep to {MAX_ARGUMENTS}"));

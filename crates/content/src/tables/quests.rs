@@ -4,9 +4,8 @@ use crate::catalog::{CREATURES, ITEMS, QUESTS};
 use crate::fields::{Table, Value};
 use crate::problems::{quoted, suggest};
 use crate::scripts;
-use std::collections::BTreeSet;
 use truetick_sim::content::{Content, Objective, Quest, Role, Spawned};
-use truetick_sim::{CreatureId, ItemId, RegionId};
+use truetick_sim::{CreatureId, ItemId, RegionId, VecSet};
 
 const MAX_OBJECTIVES: usize = 32;
 
@@ -41,13 +40,13 @@ fn objectives(list: &Value, content: &Content) -> Vec<Objective> {
         let help = "write for example `[{ kill = \"rat\", count = 5 }]`";
         list.refuse(format!("needs 1 to {MAX_OBJECTIVES} objectives"), help);
     }
-    let mut gathered = BTreeSet::new();
+    let mut gathered = VecSet::new();
     rows.iter().filter_map(|row| row.table(|row| objective(row, &mut gathered, content))).collect()
 }
 
 fn objective(
     row: &mut Table,
-    gathered: &mut BTreeSet<ItemId>,
+    gathered: &mut VecSet<ItemId>,
     content: &Content,
 ) -> Option<Objective> {
     let count = row.number("count", 1, 1);
@@ -85,7 +84,7 @@ fn monster(value: &Value, content: &Content) -> Option<CreatureId> {
     Some(creature)
 }
 
-fn bag_item(value: &Value, gathered: &mut BTreeSet<ItemId>, content: &Content) -> Option<ItemId> {
+fn bag_item(value: &Value, gathered: &mut VecSet<ItemId>, content: &Content) -> Option<ItemId> {
     let item: ItemId = value.reference(ITEMS)?;
     if item == content.rules.currency {
         value.refuse("names the currency, which is never in a bag", "ask for another item");
@@ -100,7 +99,7 @@ fn bag_item(value: &Value, gathered: &mut BTreeSet<ItemId>, content: &Content) -
 fn region(value: &Value, content: &Content) -> Option<RegionId> {
     let id = value.string()?;
     let regions = content.maps.values().flat_map(|zone| &zone.regions);
-    let known = Vec::from_iter(BTreeSet::from_iter(regions.map(|region| region.id.as_str())));
+    let known = Vec::from_iter(VecSet::from_iter(regions.map(|region| region.id.as_str())));
     if !value.report.has_gaps() && !known.contains(&id) {
         let help = suggest(id, &known).unwrap_or("add it to a map or a zone's `regions`".into());
         value.refuse(format!("names the unknown region {}", quoted(id)), help);

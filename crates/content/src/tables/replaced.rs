@@ -2,7 +2,7 @@
 
 use crate::catalog::{CREATURES, ITEMS, Kind, OBJECTS, QUESTS, check_id};
 use crate::fields::{Table, Value};
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::{QuestFate, Replacements};
 
 pub(super) fn read(file: &mut Table, replacements: &mut Replacements) {
@@ -20,7 +20,7 @@ pub(super) fn read(file: &mut Table, replacements: &mut Replacements) {
 fn add_all<Id: Ord + for<'a> From<&'a str>, Fate>(
     table: Option<Value>,
     read: impl Fn(&str, &Value) -> Option<Fate>,
-    fates: &mut BTreeMap<Id, Fate>,
+    fates: &mut VecMap<Id, Fate>,
 ) {
     for (id, value) in table.iter().flat_map(Value::entries) {
         value.report.keep(check_id(id, &value.place()));

@@ -2,12 +2,11 @@
 
 use crate::catalog::{ITEMS, NEEDS, SHOPS};
 use crate::fields::Table;
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use truetick_sim::content::{
     Building, Business, Content, Life, MAX_NEEDS, Need, POINT, Satisfaction,
 };
-use truetick_sim::{Distance, ItemId, NeedId, ShopId};
+use truetick_sim::{Distance, ItemId, NeedId, ShopId, VecSet};
 
 pub(crate) const POINTS: RangeInclusive<f64> = 0.0..=100.0;
 pub(crate) const DECAYS: RangeInclusive<f64> = 0.0..=4_000.0;
@@ -82,7 +81,7 @@ pub(super) fn building(id: &str, table: &mut Table, content: &mut Content) {
 /// The kinds of building that stand in any zone, each once.
 pub(crate) fn standing_buildings(content: &Content) -> impl Iterator<Item = &Building> {
     let lots = content.maps.values().flat_map(|zone| &zone.town.lots);
-    let kinds: BTreeSet<_> = lots.map(|lot| usize::from(lot.building)).collect();
+    let kinds: VecSet<_> = lots.map(|lot| usize::from(lot.building)).collect();
     kinds.into_iter().map(|kind| &content.buildings[kind])
 }
 

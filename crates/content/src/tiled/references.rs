@@ -3,7 +3,7 @@
 use super::node::{self, Node};
 use crate::folder::Source;
 use crate::problems::Problem;
-use std::collections::BTreeSet;
+use truetick_sim::VecSet;
 
 /// Deeper than the groups of any map that loads.
 const MAX_DEPTH: usize = 24;
@@ -20,7 +20,7 @@ pub(crate) enum FileKind {
 }
 
 /// Each path is as the file writes it.
-pub(crate) type References = BTreeSet<(String, FileKind)>;
+pub(crate) type References = VecSet<(String, FileKind)>;
 
 pub(crate) fn references(source: &Source, kind: FileKind) -> Result<References, Problem> {
     let mut found = References::new();

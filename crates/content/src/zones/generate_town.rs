@@ -3,9 +3,8 @@
 use super::areas::area_of;
 use crate::fields::Table;
 use crate::problems::{Place, Problem};
-use std::collections::BTreeSet;
 use truetick_sim::content::{Content, District, Lot, MAX_MAP_SIDE, TownPlan, Walls};
-use truetick_sim::{Cell, Pos, UNIT, ZoneId};
+use truetick_sim::{Cell, Pos, UNIT, VecSet, ZoneId};
 
 /// A lot names its district in 16 bits.
 const MAX_DISTRICTS: usize = u16::MAX as usize;
@@ -55,7 +54,7 @@ impl Generation {
             let cause = format!("this makes {count} districts, and {MAX_DISTRICTS} is the most");
             return Err(self.place.problem(cause, "raise `district_size`"));
         }
-        let stated: BTreeSet<_> = plan.districts.iter().map(|it| it.name.clone()).collect();
+        let stated: VecSet<_> = plan.districts.iter().map(|it| it.name.clone()).collect();
         let names = district_names(seed, zone).filter(|name| !stated.contains(name));
         for (square, name) in (0..columns * rows).zip(names) {
             let (x, y) = (square % columns * size, square / columns * size);

@@ -4,9 +4,8 @@ use super::reach::Reach;
 use crate::catalog::{Catalog, QUESTS};
 use crate::problems::Report;
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
 use truetick_sim::content::{Content, Objective, Quest};
-use truetick_sim::{Area, RegionId};
+use truetick_sim::{Area, RegionId, VecMap};
 
 /// Of the best part of a region.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,9 +43,9 @@ fn goals(quest: &Quest) -> impl Iterator<Item = &RegionId> {
     })
 }
 
-fn access_to_goals(content: &Content) -> BTreeMap<&RegionId, Access> {
+fn access_to_goals(content: &Content) -> VecMap<&RegionId, Access> {
     let all_goals = content.quests.values().flat_map(goals);
-    let mut access: BTreeMap<_, _> = all_goals.map(|region| (region, Access::AllWall)).collect();
+    let mut access: VecMap<_, _> = all_goals.map(|region| (region, Access::AllWall)).collect();
     for (id, zone) in &content.maps {
         let portals = content.maps.values().flat_map(|other| &other.portals);
         let arrivals =

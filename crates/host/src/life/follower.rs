@@ -2,12 +2,11 @@
 
 use super::stream::{Frames, Start, Stream, Wanted, Watcher};
 use crate::handle::NodeHandle;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::Mutex;
 use truetick_node::{Answer, Query};
-use truetick_sim::ZoneId;
+use truetick_sim::{VecMap, ZoneId};
 
 const POLL_EVERY: Duration = Duration::from_millis(100);
 /// Well within the minute of deltas that is kept.
@@ -23,7 +22,7 @@ type Slot = Arc<Mutex<Option<Following>>>;
 
 pub(super) struct Followers {
     interval_tenths: u32,
-    by_zone: Mutex<BTreeMap<ZoneId, Slot>>,
+    by_zone: Mutex<VecMap<ZoneId, Slot>>,
 }
 
 async fn ask(node: &NodeHandle, zone: &ZoneId, wanted: Wanted) -> Option<Frames> {

@@ -4,7 +4,6 @@ use super::mirror::Mirror;
 use super::ring::Frame;
 use super::stream::{Start, Stream};
 use flate2::{Compression, write::GzEncoder};
-use std::collections::BTreeMap;
 use std::io::{BufWriter, IntoInnerError};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
@@ -12,7 +11,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 use truetick_protocol::life::{DELTA_STATE, FULL_STATE};
 use truetick_sim::content::Content;
-use truetick_sim::{Change, Period, Saved, Tick};
+use truetick_sim::{Change, Period, Saved, Tick, VecMap};
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
@@ -73,7 +72,7 @@ fn frame(kind: u8, write: impl FnOnce(&mut BufWriter<GzEncoder<Vec<u8>>>)) -> Fr
 
 /// Each message comes with its stream's id.
 pub(super) fn run(interval_tenths: u32, messages: &mpsc::Receiver<(u64, Message)>) {
-    let mut publishers = BTreeMap::new();
+    let mut publishers = VecMap::new();
     for (id, message) in messages {
         match (message, publishers.get_mut(&id)) {
             (Message::Open(stream, in_flight), _) => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use truetick_sim::content::Content;
-use truetick_sim::{Container, EntityId, Orphan, Player, ZoneId, is_orphan, orphans};
+use truetick_sim::{Container, EntityId, Orphan, Player, VecMap, ZoneId, is_orphan, orphans};
 use truetick_store::Escrow;
 
 const MAX_NAMED: usize = 5;
@@ -13,7 +13,7 @@ pub struct Holders {
     /// For each thing, the names of its first holders, and of one more to show that there are others.
     orphans: BTreeMap<Orphan, BTreeSet<(Option<EntityId>, String)>>,
     /// Those that are removed, each with one of its tables that has goods.
-    services: BTreeMap<ZoneId, String>,
+    services: VecMap<ZoneId, String>,
 }
 
 impl Holders {

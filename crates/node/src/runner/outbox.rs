@@ -2,8 +2,8 @@
 
 use super::messages::{ZoneEffect, ZoneReport};
 use crate::query::{Answer, Asker};
-use std::collections::{BTreeMap, VecDeque};
-use truetick_sim::TickRate;
+use std::collections::VecDeque;
+use truetick_sim::{TickRate, VecMap};
 use truetick_zone::relay::{AnyLink, Remotes};
 use truetick_zone::{Link, Report, Zone};
 
@@ -11,7 +11,7 @@ pub(super) struct Outbox<L> {
     pub effects: VecDeque<ZoneEffect<L>>,
     pub remotes: Remotes,
     /// Who waits for each command or character.
-    askers: BTreeMap<u64, Asker>,
+    askers: VecMap<u64, Asker>,
     last_ticket: u64,
 }
 

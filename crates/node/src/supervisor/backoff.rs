@@ -1,7 +1,6 @@
 //! Growing pauses before a zone that keeps failing starts again.
 
-use std::collections::BTreeMap;
-use truetick_sim::ZoneId;
+use truetick_sim::{VecMap, ZoneId};
 
 const FIRST_PAUSE_MS: u64 = 100;
 /// Also how long a zone must run for its failures to be forgotten.
@@ -9,7 +8,7 @@ const LONGEST_PAUSE_MS: u64 = 30_000;
 
 /// For each zone: when it may start again, and the pause before that.
 #[derive(Default)]
-pub(super) struct Backoff(BTreeMap<ZoneId, (u64, u64)>);
+pub(super) struct Backoff(VecMap<ZoneId, (u64, u64)>);
 
 impl Backoff {
     /// Returns the pause, which is none after a first failure.

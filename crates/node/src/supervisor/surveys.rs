@@ -12,7 +12,7 @@ use crate::placement::{LEASE_MS, Loads, Placement, Survey};
 use crate::runner::End;
 use std::collections::{BTreeMap, BTreeSet};
 use truetick_sim::content::Content;
-use truetick_sim::{RULES_VERSION, Tenths, ZoneId, ZoneKind};
+use truetick_sim::{RULES_VERSION, Tenths, VecMap, ZoneId, ZoneKind};
 use truetick_store::{Error, NodeRow, Recovered, Result, Store, ZoneRow};
 use truetick_zone::Link;
 
@@ -236,7 +236,7 @@ impl Supervisor {
 
     /// Of the zones that are awake: what their owners report, or else what was known before.
     fn known_loads(&self, Survey { nodes, zones }: &Survey) -> Loads {
-        let reported: BTreeMap<_, _> = nodes
+        let reported: VecMap<_, _> = nodes
             .iter()
             .flat_map(|node| node.loads.iter().map(|&(zone, load)| ((node.id, zone), load)))
             .collect();
@@ -314,7 +314,7 @@ impl Supervisor {
         now_ms: u64,
         effects: &mut Effects<L>,
     ) {
-        let rows: BTreeMap<_, _> = survey.zones.iter().map(|row| (&row.id, row)).collect();
+        let rows: VecMap<_, _> = survey.zones.iter().map(|row| (&row.id, row)).collect();
         let others = wanted.iter().filter(|zone| **zone != content.start_zone);
         for zone in wanted.get(&content.start_zone).into_iter().chain(others) {
             let row = rows.get(zone);

@@ -10,7 +10,7 @@ use crate::event::{JobResult, Started};
 use crate::job::Lane;
 use crate::runner::{End, Lease, Snapshot, ZoneEvent, ZoneRunner};
 use std::collections::BTreeMap;
-use truetick_sim::{MapId, Tick, ZoneId};
+use truetick_sim::{MapId, Tick, VecMap, ZoneId};
 use truetick_store::{Error, NodeId, Recovered, RecoveredBy, Result, Store, ZoneRow, retire};
 use truetick_zone::Link;
 
@@ -51,7 +51,7 @@ impl OwnedZone {
 
 pub(crate) struct OwnedZones {
     config: Config,
-    pub(super) all: BTreeMap<ZoneId, OwnedZone>,
+    pub(super) all: VecMap<ZoneId, OwnedZone>,
     pub(super) backoff: Backoff,
     pub(super) claims_under_way: usize,
     pub is_stopping: bool,
@@ -66,7 +66,7 @@ impl OwnedZones {
     pub(super) fn new(config: Config, recovered: BTreeMap<ZoneId, Recovered>) -> Self {
         Self {
             config,
-            all: BTreeMap::new(),
+            all: VecMap::new(),
             backoff: Backoff::default(),
             claims_under_way: 0,
             is_stopping: false,

@@ -1,24 +1,45 @@
-//! `/openapi.json` from the table of routes, and `/asyncapi.json` from the protocol's types.
+//! Writes `/openapi.json` from the table of routes, and `/asyncapi.json` from the protocol's types.
 
 use super::failure::ErrorAnswer;
 use super::login::ConnectQuery;
-use super::routes::{Access, Answer, Route, Shape, inline};
+use super::routes::{Access, Answer, Route};
+use super::shape::Shape;
+use super::table::table;
 use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
-
+use std::path::Path;
 use truetick_protocol::life::{DELTA_STATE, DeltaState, FULL_STATE, FullState, READY};
 use truetick_protocol::{ClientMessage, ServerMessage};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const JSON: &str = "application/json";
 
+#[test]
+fn the_contracts_are_those_of_the_code() {
+    let made = [("openapi.json", describe_http(&table())), ("asyncapi.json", describe_sockets())];
+    for (name, contract) in made {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("contracts").join(name);
+        let text = format!("{contract:#}\n");
+        if std::env::var_os("REGENERATE").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        let kept = std::fs::read_to_string(path).unwrap();
+        assert!(kept == text, "{name} is stale: run this test with REGENERATE=1");
+    }
+}
+
+/// A type that is both read and written has two schemas, so those of requests get no names.
+fn inline(settings: SchemaSettings, shape: Shape) -> Value {
+    shape(&mut settings.with(|it| it.inline_subschemas = true).into_generator()).to_value()
+}
+
 fn with_components(settings: SchemaSettings) -> SchemaSettings {
     settings.with(|it| it.definitions_path = "/components/schemas".into())
 }
 
-pub(super) fn describe_http(routes: &[Route]) -> Value {
+fn describe_http(routes: &[Route]) -> Value {
     let mut answers =
         with_components(SchemaSettings::draft2020_12()).for_serialize().into_generator();
     let error = json!({
@@ -107,7 +128,7 @@ fn parameters(route: &Route) -> Vec<Value> {
     in_path.chain(in_query).chain(key).collect()
 }
 
-pub(super) fn describe_sockets() -> Value {
+fn describe_sockets() -> Value {
     let mut game = with_components(SchemaSettings::draft07()).into_generator();
     let text =
         |summary, payload| json!({ "summary": summary, "contentType": JSON, "payload": payload });

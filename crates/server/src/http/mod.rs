@@ -5,7 +5,9 @@ mod accounts;
 mod admin;
 mod app;
 mod body;
+#[cfg(test)]
 mod contracts;
+mod documents;
 mod failure;
 mod file_cache;
 mod files;
@@ -17,6 +19,7 @@ mod public_skills;
 mod query;
 mod quest_places;
 mod routes;
+mod shape;
 mod spectators;
 mod table;
 mod timed_stream;

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use truetick_protocol::Hash;
+use truetick_sim::VecMap;
 use truetick_sim::content::*;
 
 type Table<T> = BTreeMap<String, T>;
@@ -154,7 +155,7 @@ enum ArgumentType {
     Item,
 }
 
-fn table<K: ToString, V, T>(all: &BTreeMap<K, V>, describe: impl Fn(&K, &V) -> T) -> Table<T> {
+fn table<K: ToString, V, T>(all: &VecMap<K, V>, describe: impl Fn(&K, &V) -> T) -> Table<T> {
     all.iter().map(|(id, definition)| (id.to_string(), describe(id, definition))).collect()
 }
 

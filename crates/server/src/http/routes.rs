@@ -3,6 +3,7 @@
 use super::app::{App, Shared};
 use super::failure::Failure;
 use super::query;
+use super::shape::{HasShape, Shape, shape_of};
 use super::tokens::{bearer_token, is_token};
 use axum::Router;
 use axum::extract::{Request, State};
@@ -11,19 +12,9 @@ use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn_with_state, map_request};
 use axum::response::Response;
 use axum::routing::{self, MethodRouter};
-use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::future::ready;
 use std::sync::Arc;
-
-pub(super) type Shape = fn(&mut SchemaGenerator) -> Schema;
-
-/// A type that is both read and written has two schemas, so those of requests get no names.
-pub(super) fn inline(settings: SchemaSettings, shape: Shape) -> Value {
-    shape(&mut settings.with(|it| it.inline_subschemas = true).into_generator()).to_value()
-}
 
 /// Whose Bearer token a route takes.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +26,7 @@ pub(super) enum Access {
     Admin,
 }
 
+#[cfg_attr(not(test), expect(dead_code, reason = "only the contract says it"))]
 pub(super) enum Answer {
     Nothing,
     Json(Shape),
@@ -45,6 +37,7 @@ pub(super) enum Answer {
 
 pub(super) const HTML: Answer = Answer::Other("text/html");
 
+#[cfg_attr(not(test), expect(dead_code, reason = "only the contract says some of it"))]
 pub(super) struct Route {
     pub method: &'static str,
     pub path: &'static str,
@@ -87,16 +80,16 @@ impl Route {
         Self { access, ..self }
     }
 
-    pub(super) fn query<T: JsonSchema>(self) -> Self {
-        Self { query: Some(SchemaGenerator::subschema_for::<T>), ..self }
+    pub(super) fn query<T: HasShape>(self) -> Self {
+        Self { query: Some(shape_of::<T>()), ..self }
     }
 
-    pub(super) fn body<T: JsonSchema>(self) -> Self {
-        Self { body: Some(SchemaGenerator::subschema_for::<T>), ..self }
+    pub(super) fn body<T: HasShape>(self) -> Self {
+        Self { body: Some(shape_of::<T>()), ..self }
     }
 
-    pub(super) fn json<T: JsonSchema>(self) -> Self {
-        self.answer(Answer::Json(SchemaGenerator::subschema_for::<T>))
+    pub(super) fn json<T: HasShape>(self) -> Self {
+        self.answer(Answer::Json(shape_of::<T>()))
     }
 
     pub(super) fn answer(self, answer: Answer) -> Self {
@@ -107,9 +100,8 @@ impl Route {
 pub(super) fn router(routes: Vec<Route>, app: &Arc<App>) -> Router<Arc<App>> {
     let mut paths = BTreeMap::<_, (Vec<_>, MethodRouter<_>)>::new();
     for Route { method, path, access, query, mut handler, .. } in routes {
-        if let Some(shape) = query {
-            let integers = query::integers_in(&inline(SchemaSettings::draft2020_12(), shape));
-            let tidy = move |request: Request| ready(query::tidy(request, &integers));
+        if query.is_some() {
+            let tidy = move |request: Request| ready(query::tidy(request, path));
             handler = handler.route_layer(map_request(tidy));
         }
         if access == Access::Admin {

@@ -1,24 +1,19 @@
 //! Every route but those of the Life stream.
 
 use super::app::App;
+use super::documents::{ASYNCAPI, OPENAPI};
 use super::failure::Failure;
 use super::public_content::PublicContent;
 use super::routes::{self, Access, Answer, HTML, Route, get};
-use super::{accounts, admin, contracts, files, login, world};
+use super::{accounts, admin, files, login, world};
 use axum::Router;
-use axum::body::Bytes;
 use serde_json::Value;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use truetick_content::MapJson;
 
 const ANY_FILE: Answer = Answer::Other("*/*");
 
-static OPENAPI: LazyLock<Bytes> =
-    LazyLock::new(|| contracts::describe_http(&table()).to_string().into());
-static ASYNCAPI: LazyLock<Bytes> =
-    LazyLock::new(|| contracts::describe_sockets().to_string().into());
-
-fn table() -> Vec<Route> {
+pub(super) fn table() -> Vec<Route> {
     let public = [
         get("/ws", login::connect, "The game's socket, which /asyncapi.json describes")
             .access(Access::AnyoneOrPlayer)
@@ -44,14 +39,10 @@ fn table() -> Vec<Route> {
         get("/", async || files::page("index.html"), "The game").answer(HTML),
         get("/town", async || files::page("town.html"), "The town, live").answer(HTML),
         get("/app/{name}", files::page_file, "A file of the pages").answer(ANY_FILE),
-        get("/openapi.json", async || files::typed("json", OPENAPI.clone()), "This document")
+        get("/openapi.json", async || files::typed("json", OPENAPI), "This document")
             .json::<Value>(),
-        get(
-            "/asyncapi.json",
-            async || files::typed("json", ASYNCAPI.clone()),
-            "The sockets' messages",
-        )
-        .json::<Value>(),
+        get("/asyncapi.json", async || files::typed("json", ASYNCAPI), "The sockets' messages")
+            .json::<Value>(),
     ];
     public.into_iter().chain(accounts::routes()).chain(admin::table()).collect()
 }

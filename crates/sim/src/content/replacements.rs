@@ -1,19 +1,19 @@
 //! What becomes of things that are in the world, once the content no longer has them.
 
 use crate::ids::{CreatureId, ItemId, ObjectId, QuestId};
+use crate::sorted::VecMap;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Replacements {
     /// From an item that no longer exists to one that does, or to nothing.
-    pub items: BTreeMap<ItemId, Option<ItemId>>,
+    pub items: VecMap<ItemId, Option<ItemId>>,
     /// For a character in the middle of a quest that is gone, or that lost an objective.
-    pub quests: BTreeMap<QuestId, QuestFate>,
+    pub quests: VecMap<QuestId, QuestFate>,
     /// As for items.
-    pub creatures: BTreeMap<CreatureId, Option<CreatureId>>,
+    pub creatures: VecMap<CreatureId, Option<CreatureId>>,
     /// As for items.
-    pub objects: BTreeMap<ObjectId, Option<ObjectId>>,
+    pub objects: VecMap<ObjectId, Option<ObjectId>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! A world's scripts, and the intents and fields that they add to the protocol.
 
 use crate::geometry::Distance;
+use crate::sorted::{VecMap, VecSet};
 use crate::time::Period;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scripting {
@@ -11,15 +11,15 @@ pub struct Scripting {
     /// [`check_script`](crate::check_script).
     pub scripts: Vec<Script>,
     /// Exactly one script has the function for each.
-    pub intents: BTreeMap<String, CustomIntent>,
+    pub intents: VecMap<String, CustomIntent>,
     /// The variables that clients are shown.
-    pub fields: BTreeMap<String, Visibility>,
+    pub fields: VecMap<String, Visibility>,
     /// Of those fields that state one. The rules never read it.
-    pub field_types: BTreeMap<String, ArgumentKind>,
+    pub field_types: VecMap<String, ArgumentKind>,
     /// The members of the data of each event that is declared. The rules never read it.
-    pub events: BTreeMap<String, BTreeMap<String, Argument>>,
+    pub events: VecMap<String, VecMap<String, Argument>>,
     /// Those that scripts may send. The operator says where each goes.
-    pub webhooks: BTreeSet<String>,
+    pub webhooks: VecSet<String>,
     /// `on_migrate` brings characters of a lower one up to it.
     pub version: u32,
 }
@@ -35,7 +35,7 @@ pub struct Script {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CustomIntent {
     /// At most 16.
-    pub arguments: BTreeMap<String, Argument>,
+    pub arguments: VecMap<String, Argument>,
     /// Kept under the intent's id, which therefore is no skill's, resource's or consumable's.
     pub cooldown: Period,
     /// How far away its entities, and the cell of its `x` and `y`, may be.

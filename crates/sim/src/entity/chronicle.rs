@@ -1,13 +1,13 @@
 //! The zone's record of great deeds.
 
 use crate::ids::{EntityId, Family, Tick};
+use crate::sorted::VecSet;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Chronicle {
     /// What has been done before, such as `slew wolf`.
-    pub(crate) done: BTreeSet<String>,
+    pub(crate) done: VecSet<String>,
     /// Oldest first.
     pub legends: Vec<Legend>,
 }

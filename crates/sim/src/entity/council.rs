@@ -1,8 +1,9 @@
 //! What a district's council holds and has decided.
 
+use crate::sorted::VecMap;
 use crate::time::Tenths;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Council {
@@ -15,7 +16,7 @@ pub struct Council {
     /// Places in the plan's lots.
     pub closed: BTreeSet<u32>,
     /// Since the last session, by place in the content's buildings.
-    pub visits: BTreeMap<u16, u32>,
+    pub visits: VecMap<u16, u32>,
     pub visits_in_want: u32,
     pub session_at: Tenths,
 }

@@ -33,9 +33,9 @@ use crate::geometry::{Distance, Pos};
 use crate::ids::*;
 use crate::memory::IntentMemory;
 use crate::prefetch::{PREFETCHED, prefetch};
+use crate::sorted::VecMap;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,8 +111,8 @@ pub struct Fighter {
     pub health: u32,
     pub mana: u32,
     /// When each is ready again.
-    pub cooldowns: BTreeMap<CooldownId, Time>,
-    pub effects: BTreeMap<EffectId, ActiveEffect>,
+    pub cooldowns: VecMap<CooldownId, Time>,
+    pub effects: VecMap<EffectId, ActiveEffect>,
     pub fighting_until: Option<Time>,
     /// When regeneration and effects next change health.
     pub pulse_at: Option<Time>,
@@ -140,9 +140,9 @@ pub struct Player {
     pub level: u32,
     pub experience: u64,
     pub gold: u64,
-    pub bag: BTreeMap<u16, Stack>,
-    pub equipment: BTreeMap<EquipSlot, Stack>,
-    pub quests: BTreeMap<QuestId, QuestState>,
+    pub bag: VecMap<u16, Stack>,
+    pub equipment: VecMap<EquipSlot, Stack>,
+    pub quests: VecMap<QuestId, QuestState>,
     /// Rewards that did not fit. They arrive when there is room.
     pub owed: Vec<Amount>,
     /// What removed items became, where it did not fit. It too arrives when there is room.
@@ -150,7 +150,7 @@ pub struct Player {
     pub displaced: Vec<Goods>,
     /// What this player put on the ground in each zone, so that it can be bounded.
     #[serde(default)]
-    pub piles: BTreeMap<ZoneId, Vec<EntityId>>,
+    pub piles: VecMap<ZoneId, Vec<EntityId>>,
     /// Set while nobody is connected to the character.
     pub away_since: Option<Time>,
     pub memory: IntentMemory,
@@ -168,9 +168,9 @@ pub struct Player {
     pub commands_done: Vec<u64>,
     /// Skills that scripts have granted (true) or revoked (false), whatever its level.
     #[serde(default)]
-    pub skills: BTreeMap<SkillId, bool>,
+    pub skills: VecMap<SkillId, bool>,
     #[serde(default)]
-    pub containers: BTreeMap<ContainerId, Container>,
+    pub containers: VecMap<ContainerId, Container>,
     #[serde(default)]
     pub panel: Option<Arc<Panel>>,
     #[serde(default)]
@@ -259,9 +259,9 @@ pub struct Node {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shop {
     pub template: ShopId,
-    pub stock: BTreeMap<ItemId, u32>,
+    pub stock: VecMap<ItemId, u32>,
     /// What each item cost when that was last news.
-    pub announced_prices: BTreeMap<ItemId, u64>,
+    pub announced_prices: VecMap<ItemId, u64>,
     /// What was sold to it with data, the oldest first. It is no part of `stock`.
     #[serde(default)]
     pub secondhand: Vec<Stack>,

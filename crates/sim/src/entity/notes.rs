@@ -1,17 +1,16 @@
 //! The variables and timers that scripts keep on an entity. They are as durable as its possessions.
 
 use crate::ids::{EntityId, Family};
+use crate::sorted::VecMap;
 use crate::time::Time;
 use crate::value::Value;
-use litemap::LiteMap;
 use serde::{Deserialize, Serialize};
 
-/// Sorted lists, since a tree takes over 600 bytes for its first entry, and each crop has one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes {
-    pub variables: LiteMap<String, Value>,
+    pub variables: VecMap<String, Value>,
     /// By name, so that setting one again replaces it.
-    pub timers: LiteMap<String, Timer>,
+    pub timers: VecMap<String, Timer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

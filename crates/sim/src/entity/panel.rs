@@ -2,9 +2,9 @@
 
 use super::stack::Stack;
 use crate::ids::Holder;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Panel {
@@ -39,7 +39,7 @@ pub enum Element {
         label: String,
         holder: Holder,
         count: u16,
-        stacks: BTreeMap<u16, Stack>,
+        stacks: VecMap<u16, Stack>,
         click: Option<Click>,
     },
 }
@@ -48,12 +48,12 @@ pub enum Element {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Click {
     pub intent: String,
-    pub arguments: BTreeMap<String, Value>,
+    pub arguments: VecMap<String, Value>,
 }
 
 impl Panel {
     /// Each holder whose slots it shows, with what is in them.
-    pub fn slots(&self) -> impl Iterator<Item = (&Holder, &BTreeMap<u16, Stack>)> {
+    pub fn slots(&self) -> impl Iterator<Item = (&Holder, &VecMap<u16, Stack>)> {
         self.rows.iter().flatten().filter_map(|element| match element {
             Element::Slots { holder, stacks, .. } => Some((holder, stacks)),
             _ => None,

@@ -5,10 +5,10 @@ use super::stack::Container;
 use crate::content::Content;
 use crate::geometry::Cell;
 use crate::ids::{EntityId, Family, ObjectId, TileId};
+use crate::sorted::VecMap;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// It stands in the middle of its cell.
@@ -25,7 +25,7 @@ pub struct Object {
 /// What is changed in one square of the map. Its cells are numbered row by row.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ground {
-    pub tiles: BTreeMap<u8, TileId>,
+    pub tiles: VecMap<u8, TileId>,
     /// A bit for each cell on which an object blocks.
     pub occupied: u64,
 }

@@ -2,9 +2,9 @@
 
 use crate::content::Content;
 use crate::ids::*;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,12 +31,12 @@ pub struct ItemData(Option<Arc<Particulars>>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Particulars {
-    values: BTreeMap<String, Value>,
+    values: VecMap<String, Value>,
     is_bound: bool,
 }
 
 impl ItemData {
-    pub(crate) fn new(values: BTreeMap<String, Value>, is_bound: bool) -> Self {
+    pub(crate) fn new(values: VecMap<String, Value>, is_bound: bool) -> Self {
         let particulars = Particulars { values, is_bound };
         Self((particulars != Particulars::default()).then(|| Arc::new(particulars)))
     }
@@ -45,8 +45,8 @@ impl ItemData {
         self.0.is_none()
     }
 
-    pub fn values(&self) -> &BTreeMap<String, Value> {
-        static NONE: BTreeMap<String, Value> = BTreeMap::new();
+    pub fn values(&self) -> &VecMap<String, Value> {
+        static NONE: VecMap<String, Value> = VecMap::new();
         self.0.as_ref().map_or(&NONE, |it| &it.values)
     }
 
@@ -75,7 +75,7 @@ impl Stack {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Container {
     pub gold: u64,
-    pub stacks: BTreeMap<u16, Stack>,
+    pub stacks: VecMap<u16, Stack>,
 }
 
 impl Container {

@@ -7,10 +7,10 @@ use crate::entity::ItemData;
 use crate::geometry::Distance;
 use crate::hook_table::Hook;
 use crate::ids::{EntityId, ItemId};
+use crate::sorted::VecMap;
 use crate::time::TENTHS_IN_SECOND;
 use crate::value::Value;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 const MAX_ITEM_VALUES: usize = 32;
 const MAX_ITEM_DATA_BYTES: usize = 1_024;
@@ -61,7 +61,7 @@ pub(crate) fn experience(world: &mut World, victim: EntityId, player: EntityId, 
 }
 
 /// By the names that scripts know. The speed is in units a second.
-pub(crate) fn stats_by_name(stats: &Stats) -> BTreeMap<String, Value> {
+pub(crate) fn stats_by_name(stats: &Stats) -> VecMap<String, Value> {
     let built_in = [
         ("max_health", stats.max_health),
         ("max_mana", stats.max_mana),
@@ -75,7 +75,7 @@ pub(crate) fn stats_by_name(stats: &Stats) -> BTreeMap<String, Value> {
     built_in.chain(own).chain([speed]).map(|(name, it)| (name.into(), it)).collect()
 }
 
-fn members(given: Value) -> Result<BTreeMap<String, Value>, String> {
+fn members(given: Value) -> Result<VecMap<String, Value>, String> {
     match given {
         Value::Map(members) => Ok(members),
         other => Err(format!("a map is needed, and this is {}", other.kind())),
@@ -112,7 +112,7 @@ pub(crate) fn stats(world: &mut World, id: EntityId, stats: Stats) -> Stats {
 
 /// An item goes from zone to zone, so of entities it can name only players.
 pub(crate) fn item_data(
-    mut values: BTreeMap<String, Value>,
+    mut values: VecMap<String, Value>,
     is_bound: bool,
 ) -> Result<ItemData, String> {
     values.retain(|_, value| *value != Value::Nothing);

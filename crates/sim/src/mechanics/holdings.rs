@@ -11,8 +11,8 @@ use crate::input::ItemRef;
 use crate::ledger::{Cause, Good, Place};
 use crate::outcome::Event;
 use crate::refusal::Refusal;
+use crate::sorted::VecMap;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 pub(crate) fn quantity(asked: i64) -> Result<u32, Refusal> {
     let sane = |quantity: &u32| (1..=MAX_NUMBER).contains(quantity);
@@ -131,7 +131,7 @@ fn parts_of<'a>(stacks: impl Iterator<Item = &'a Stack>, mut left: u32) -> Vec<(
     parts.collect()
 }
 
-fn debit<Slot: Ord>(stacks: &mut BTreeMap<Slot, Stack>, id: StackId, quantity: u32) {
+fn debit<Slot: Ord>(stacks: &mut VecMap<Slot, Stack>, id: StackId, quantity: u32) {
     stacks.retain(|_, it| {
         it.quantity = it.quantity.strict_sub(if it.id == id { quantity } else { 0 });
         it.quantity > 0

@@ -38,13 +38,13 @@ fn fit_goods(world: &mut World, id: EntityId) {
     let content = world.content.clone();
     let Ok(player) = world.player(id) else { return };
     let (mut bag, mut equipment) = (player.bag.clone(), player.equipment.clone());
-    let is_misworn = |slot: &EquipSlot, Stack { item, .. }: &mut Stack| {
+    let mut displaced = bag.take_out(|slot, _| *slot >= content.player.bag_slots);
+    displaced.extend(equipment.take_out(|slot, Stack { item, .. }| {
         content.items.contains_key(item) && !may_wear(&content, item, slot, player.level)
-    };
-    let misworn: Vec<_> = equipment.extract_if(.., is_misworn).map(|(_, stack)| stack).collect();
+    }));
 
     let mut excess = Vec::new();
-    for stack in bag.split_off(&content.player.bag_slots).into_values().chain(misworn) {
+    for stack in displaced {
         match (0..content.player.bag_slots).find(|slot| !bag.contains_key(slot)) {
             Some(slot) => drop(bag.insert(slot, stack)),
             None => excess.push(stack),

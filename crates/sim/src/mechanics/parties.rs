@@ -5,9 +5,9 @@ use crate::entity::Player;
 use crate::geometry::{Area, Pos};
 use crate::hook_table::Hook;
 use crate::ids::EntityId;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 /// Whoever did less than one part in this many of the most that anyone did has no claim on loot.
 const LOOT_CLAIM_PARTS: u64 = 10;
@@ -42,9 +42,9 @@ pub(crate) fn share_kill(
     at: Pos,
     attackers: &[(EntityId, u64)],
     experience: u64,
-) -> BTreeMap<EntityId, u64> {
-    let mut shares = BTreeMap::new();
-    let mut pools = BTreeMap::<u64, (Vec<EntityId>, u64)>::new();
+) -> VecMap<EntityId, u64> {
+    let mut shares = VecMap::new();
+    let mut pools = VecMap::<u64, (Vec<EntityId>, u64)>::new();
     for (attacker, earned) in split(experience, attackers) {
         let pool = of(world, attacker)
             .map(|party| pools.entry(party).or_insert_with(|| (members_near(world, party, at), 0)));
@@ -65,7 +65,7 @@ pub(crate) fn main_attackers(
     sharers: impl Iterator<Item = EntityId>,
 ) -> Vec<EntityId> {
     let side = |id| of(world, id).ok_or(id);
-    let mut totals = BTreeMap::<_, u64>::new();
+    let mut totals = VecMap::<_, u64>::new();
     attackers.iter().for_each(|&(id, damage)| *totals.entry(side(id)).or_default() += damage);
     let least = totals.values().max().map_or(0, |most| most.div_ceil(LOOT_CLAIM_PARTS));
     sharers.filter(|&id| totals.get(&side(id)).is_some_and(|&total| total >= least)).collect()

@@ -11,9 +11,9 @@ use crate::geometry::{Area, Pos};
 use crate::ids::{EntityId, Family};
 use crate::outcome::Event;
 use crate::refusal::Refusal;
+use crate::sorted::VecMap;
 use crate::time::{Lag, Period, Time};
 use crate::world::World;
-use std::collections::BTreeMap;
 
 /// As [`Pos::first_contact`] counts.
 const WHOLE_STRETCH: u64 = 1_000;
@@ -62,7 +62,7 @@ struct Stretch {
 
 /// Right after the walk. All are tested before any hits, so that they can share the search.
 pub(crate) fn fly(world: &mut World) {
-    let mut searches = BTreeMap::new();
+    let mut searches = VecMap::new();
     let sweep = |(&id, course): (&EntityId, &Course)| {
         searches
             .entry(course.lag)
@@ -84,12 +84,12 @@ pub(crate) fn end_all(world: &mut World) {
 struct Search<'a> {
     world: &'a World,
     hitboxes: Hitboxes<'a>,
-    by_square: BTreeMap<usize, Vec<Hitbox>>,
+    by_square: VecMap<usize, Vec<Hitbox>>,
 }
 
 impl<'a> Search<'a> {
     fn new(world: &'a World, lag: Lag) -> Self {
-        Self { world, hitboxes: Hitboxes::new(world, lag), by_square: BTreeMap::new() }
+        Self { world, hitboxes: Hitboxes::new(world, lag), by_square: VecMap::new() }
     }
 
     /// `None` if it only flew on.

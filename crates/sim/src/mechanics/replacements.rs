@@ -9,8 +9,8 @@ use crate::content::{Amount, Content, Objective, Quest, QuestFate};
 use crate::entity::{Container, Detail, Goods, Loot, Player, QuestState, Stack};
 use crate::ids::{EntityId, ItemId, QuestId};
 use crate::ledger::{Cause, Good, Place};
+use crate::sorted::VecSet;
 use crate::world::World;
-use std::collections::BTreeSet;
 
 /// Something of a character's that the content neither has nor replaces.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +27,7 @@ pub fn is_orphan(item: &ItemId, content: &Content) -> bool {
 }
 
 /// What keeps `content` from taking over this player.
-pub fn orphans(player: &Player, content: &Content) -> BTreeSet<Orphan> {
+pub fn orphans(player: &Player, content: &Content) -> VecSet<Orphan> {
     let items = items_of(player).filter(|item| is_orphan(item, content)).cloned().map(Orphan::Item);
     let active = player.quests.iter().filter(|(_, state)| !state.completed);
     let quests = active.filter_map(|(id, state)| {

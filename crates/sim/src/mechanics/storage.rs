@@ -5,8 +5,8 @@ use crate::entity::{Container, Detail, ItemData, Player, Stack};
 use crate::ids::{Holder, ItemId};
 use crate::input::ItemRef;
 use crate::refusal::Refusal;
+use crate::sorted::VecMap;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 const ROW_AND_MESSAGE_SLOTS: u16 = 64;
 
@@ -25,7 +25,7 @@ impl ItemRef {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Storage<'a> {
-    pub stacks: &'a BTreeMap<u16, Stack>,
+    pub stacks: &'a VecMap<u16, Stack>,
     pub gold: u64,
     /// A container that a patch has shrunk keeps the stacks beyond them, until they are taken out.
     pub slots: u16,
@@ -33,7 +33,7 @@ pub(crate) struct Storage<'a> {
 
 impl<'a> Storage<'a> {
     pub(crate) fn of(world: &'a World, holder: &Holder) -> Result<Self, Refusal> {
-        static EMPTY: Container = Container { gold: 0, stacks: BTreeMap::new() };
+        static EMPTY: Container = Container { gold: 0, stacks: VecMap::new() };
         let content = &world.content;
         let (container, slots) = match (world.detail(holder.entity), &holder.container) {
             (Some(Detail::Player(player)), None) => return Ok(Self::bag(content, player)),
@@ -61,7 +61,7 @@ impl<'a> Storage<'a> {
     pub(crate) fn edit(
         world: &'a mut World,
         holder: &Holder,
-    ) -> Option<(&'a mut BTreeMap<u16, Stack>, &'a mut u64)> {
+    ) -> Option<(&'a mut VecMap<u16, Stack>, &'a mut u64)> {
         let container = match (world.entities.edit_durably(holder.entity)?, &holder.container) {
             (Detail::Player(player), None) => return Some((&mut player.bag, &mut player.gold)),
             (Detail::Player(player), Some(id)) => player.containers.entry(id.clone()).or_default(),
@@ -84,11 +84,11 @@ impl<'a> Storage<'a> {
     }
 }
 
-fn count(stacks: &BTreeMap<u16, Stack>, item: &ItemRef) -> u64 {
+fn count(stacks: &VecMap<u16, Stack>, item: &ItemRef) -> u64 {
     stacks.values().filter(|it| item.matches(it)).map(|it| u64::from(it.quantity)).sum()
 }
 
-fn find<'a>(stacks: &'a BTreeMap<u16, Stack>, item: &ItemRef) -> Result<(u16, &'a Stack), Refusal> {
+fn find<'a>(stacks: &'a VecMap<u16, Stack>, item: &ItemRef) -> Result<(u16, &'a Stack), Refusal> {
     let found = stacks.iter().find(|(_, stack)| item.matches(stack));
     found.map(|(slot, stack)| (*slot, stack)).ok_or(Refusal::UnknownItem)
 }
@@ -110,7 +110,7 @@ pub(crate) struct Room<'a> {
     gold: u64,
     free_slots: u64,
     /// What the stacks of each sort could still take.
-    spare: BTreeMap<(&'a ItemId, ItemData), u64>,
+    spare: VecMap<(&'a ItemId, ItemData), u64>,
 }
 
 impl<'a> Room<'a> {
@@ -119,7 +119,7 @@ impl<'a> Room<'a> {
     }
 
     pub(crate) fn with(content: &'a Content, storage: Storage<'a>) -> Self {
-        let mut spare = BTreeMap::new();
+        let mut spare = VecMap::new();
         for Stack { item, quantity, data, .. } in storage.stacks.values() {
             *spare.entry((item, data.clone())).or_default() +=
                 u64::from(max_stack(content, item).saturating_sub(*quantity));

@@ -5,9 +5,9 @@ use crate::hook_table::Hook;
 use crate::ids::{EntityId, HeldStack, SkillId};
 use crate::input::{Action, Aim, Handling, Interaction, ItemRef, TradeStep};
 use crate::refusal::Refusal;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 /// Costs nothing in a world whose scripts do not have the hook.
 pub(crate) fn ask(
@@ -33,7 +33,7 @@ pub(crate) fn before_action(
     action: &Action,
 ) -> Result<(), Refusal> {
     ask(world, Hook::BeforeAction, Some(actor), |world| {
-        let mut described = Described { world, actor, members: BTreeMap::new() };
+        let mut described = Described { world, actor, members: VecMap::new() };
         let kind = described.action(action);
         described.add("type", Value::text(kind));
         vec![Value::Entity(actor), Value::Map(described.members)]
@@ -70,7 +70,7 @@ pub const ACTION_TYPES: [&str; 19] = [
 struct Described<'a> {
     world: &'a World,
     actor: EntityId,
-    members: BTreeMap<String, Value>,
+    members: VecMap<String, Value>,
 }
 
 impl Described<'_> {

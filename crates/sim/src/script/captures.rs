@@ -1,8 +1,9 @@
 //! Rhai locks a variable that a closure has captured while one of its methods runs. A closure that
 //! is passed to that method fails, and Rhai does not say where. This finds the line.
 
+use crate::sorted::VecSet;
+use crate::sorted::sort_by;
 use rhai::{AST, ASTNode, Expr, ImmutableString, Stmt};
-use std::collections::BTreeSet;
 
 pub(super) const WORKAROUND: &str = "a closure uses a variable while a method of that variable \
     runs. Call the method on a copy, as in `let keys = o.keys(); keys.map(|k| o[k])`";
@@ -12,7 +13,7 @@ pub(super) struct CapturedCalls(Vec<(usize, ImmutableString)>);
 
 impl CapturedCalls {
     pub(super) fn of(script: &AST) -> Self {
-        let (mut captured, mut calls) = (BTreeSet::new(), Vec::new());
+        let (mut captured, mut calls) = (VecSet::new(), Vec::new());
         script.walk(&mut |path| {
             match path {
                 [.., ASTNode::Stmt(Stmt::Share(variables))] => {
@@ -27,7 +28,7 @@ impl CapturedCalls {
             true
         });
         calls.retain(|(.., variable)| captured.contains(variable));
-        calls.sort();
+        sort_by(&mut calls, Ord::cmp);
         Self(calls.into_iter().map(|(line, method, _)| (line, method)).collect())
     }
 

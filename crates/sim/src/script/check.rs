@@ -7,8 +7,9 @@ use crate::content::Handled;
 use crate::hook_table::HOOKS;
 use crate::mechanics::damage::HIT_MEMBERS;
 use crate::mechanics::vetoes::ACTION_MEMBERS;
+use crate::sorted::sort_by;
+use crate::sorted::{VecMap, VecSet};
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, Stmt};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// The kinds of id that scripts name, as parameters are called. A `template` is of any kind.
 const ID_KINDS: [&str; 17] = [
@@ -91,12 +92,12 @@ pub struct ScriptOutline {
     pub functions: Vec<(usize, String, usize)>,
     /// Each with its line, and the name that it gets.
     pub imports: Vec<(usize, String, String)>,
-    pub ids: BTreeSet<NamedId>,
-    pub calls: BTreeSet<NamedCall>,
+    pub ids: VecSet<NamedId>,
+    pub calls: VecSet<NamedCall>,
     /// Those that it reads, with their lines.
-    pub properties: BTreeSet<(usize, String)>,
+    pub properties: VecSet<(usize, String)>,
     /// Whatever it could have put into a map: keys, assigned properties and texts.
-    pub members: BTreeSet<String>,
+    pub members: VecSet<String>,
     pub warnings: Vec<ScriptProblem>,
 }
 
@@ -104,8 +105,8 @@ pub struct ScriptOutline {
 #[derive(Default)]
 pub struct BuiltIns {
     /// With their numbers of parameters. None is listed for one that takes any.
-    pub functions: BTreeMap<String, BTreeSet<usize>>,
-    pub properties: BTreeSet<String>,
+    pub functions: VecMap<String, VecSet<usize>>,
+    pub properties: VecSet<String>,
 }
 
 impl BuiltIns {
@@ -117,7 +118,7 @@ impl BuiltIns {
                 None => _ = built_ins.functions.entry(name).or_default().insert(parameters),
             }
         }
-        built_ins.functions.extend(KEYWORD_FUNCTIONS.map(|name| (name.into(), BTreeSet::new())));
+        built_ins.functions.extend(KEYWORD_FUNCTIONS.map(|name| (name.into(), VecSet::new())));
         let members = [&HIT_MEMBERS[..], &ACTION_MEMBERS, &OTHER_MEMBERS].concat();
         built_ins.properties.extend(members.into_iter().map(String::from));
         built_ins
@@ -155,7 +156,7 @@ pub fn check_script(source: &str) -> Result<ScriptOutline, ScriptProblem> {
         .iter_fn_def()
         .map(|it| (line(it.body.start_position()), it.name.to_string(), it.params.len()));
     let mut outline = ScriptOutline { functions: functions.collect(), ..ScriptOutline::default() };
-    outline.functions.sort();
+    sort_by(&mut outline.functions, Ord::cmp);
     for (line, name, parameters) in &outline.functions {
         outline.warnings.extend(check_function(&ast, *line, name, *parameters)?);
     }
@@ -230,7 +231,7 @@ fn id_kind(parameter: &str) -> Option<&'static str> {
 
 /// The kinds of id that the script's hooks get, by `parameter` or `parameter.member`. The
 /// `template` of a map that the script has made itself is none.
-type IdVariables = BTreeMap<String, Option<&'static str>>;
+type IdVariables = VecMap<String, Option<&'static str>>;
 
 fn id_variables(ast: &AST) -> IdVariables {
     let mut variables = IdVariables::new();

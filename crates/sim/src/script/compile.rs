@@ -7,9 +7,9 @@ use super::library::is_in_library;
 use crate::content::{Content, Handled, Script};
 use crate::hook_table::{Entry, HOOKS, Hook, Scripts};
 use crate::ids::MapId;
+use crate::sorted::VecMap;
 use rhai::{AST, ASTNode, Expr, FnCallExpr, ImmutableString, Stmt};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
@@ -22,7 +22,7 @@ pub(super) struct Compiled {
     pub captured_calls: Rc<CapturedCalls>,
 }
 
-pub(super) type ByFunction = BTreeMap<String, Rc<Compiled>>;
+pub(super) type ByFunction = VecMap<String, Rc<Compiled>>;
 
 thread_local! {
     static COMPILED: RefCell<Vec<(Weak<Script>, ByFunction)>> = const { RefCell::new(Vec::new()) };

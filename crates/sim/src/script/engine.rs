@@ -2,9 +2,9 @@
 
 use super::{api, comparisons, library, ordering, session};
 use crate::hook_table::HOOKS;
+use crate::sorted::VecSet;
 use rhai::packages::*;
 use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, Map};
-use std::collections::BTreeSet;
 
 thread_local! {
     /// One for each thread. Rhai's `sync` feature would share one, but sleeps on a lock that is held.
@@ -78,7 +78,7 @@ pub(super) fn functions_of(engine: &Engine) -> Vec<(String, usize)> {
 }
 
 /// Every hook, function and property that is not Rhai's own, for the documentation's sake.
-pub fn script_vocabulary() -> BTreeSet<String> {
+pub fn script_vocabulary() -> VecSet<String> {
     let mut engine = Engine::new_raw();
     api::register_queries(&mut engine);
     api::register_actions(&mut engine);

@@ -9,23 +9,23 @@ use crate::input::Action;
 use crate::mechanics::storage::Storage;
 use crate::mechanics::{hooks, reach, vetoes, vitals};
 use crate::refusal::Refusal;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 /// The script is called only with arguments that are as declared, and never with others.
 pub(crate) fn custom(
     world: &mut World,
     actor: EntityId,
     name: &str,
-    given: &BTreeMap<String, Value>,
+    given: &VecMap<String, Value>,
 ) -> Result<(), Refusal> {
     let content = world.content.clone();
     let intent = content.scripting.intents.get(name).ok_or(Refusal::UnknownIntent)?;
     let function = Handled::Intent.function(name);
     let script = world.scripts.defining(&function).ok_or(Refusal::UnknownIntent)?;
     vitals::ensure_ready(world, actor, name)?;
-    let mut arguments = BTreeMap::new();
+    let mut arguments = VecMap::new();
     for (key, argument) in &intent.arguments {
         match given.get(key).filter(|value| **value != Value::Nothing) {
             Some(value) => {
@@ -50,7 +50,7 @@ pub(crate) fn custom(
 fn ensure_in_range(
     world: &World,
     actor: EntityId,
-    arguments: &BTreeMap<String, Value>,
+    arguments: &VecMap<String, Value>,
     range: Distance,
 ) -> Result<(), Refusal> {
     if let [Some(&Value::Int(x)), Some(&Value::Int(y))] = ["x", "y"].map(|axis| arguments.get(axis))

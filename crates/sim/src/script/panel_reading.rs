@@ -3,9 +3,9 @@
 use crate::entity::{Click, Element};
 use crate::ids::Holder;
 use crate::mechanics::storage::Storage;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use crate::world::World;
-use std::collections::BTreeMap;
 
 const MAX_ELEMENTS: usize = 512;
 const MAX_SLOTS: usize = 2_000;
@@ -13,7 +13,7 @@ const MAX_SLOTS: usize = 2_000;
 type Rows = Vec<Vec<Element>>;
 
 /// Whatever is left in it at the end is a mistake.
-struct Members(BTreeMap<String, Value>);
+struct Members(VecMap<String, Value>);
 
 impl Members {
     fn take(&mut self, key: &str) -> Option<Value> {
@@ -132,7 +132,7 @@ fn click(world: &World, members: &mut Members) -> Result<Option<Click>, String> 
         .get(&intent)
         .ok_or_else(|| format!("there is no intent {intent:?}"))?;
     let arguments = match members.take("arguments") {
-        None => BTreeMap::new(),
+        None => VecMap::new(),
         Some(Value::Map(arguments)) => arguments,
         Some(other) => return Err(format!("`arguments` is a map, and this is {}", other.kind())),
     };

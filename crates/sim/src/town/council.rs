@@ -7,8 +7,8 @@ use crate::ids::{EntityId, Family};
 use crate::keys::Purpose;
 use crate::ledger::{Cause, Good, Place};
 use crate::outcome::NewsKind;
+use crate::sorted::VecMap;
 use crate::world::{NewsDraft, World};
-use std::collections::BTreeMap;
 
 /// What a visit is taxed on, in gold. Townsfolk have no purses of their own.
 const VISIT_PRICE: u64 = 10;
@@ -33,7 +33,7 @@ pub(super) fn follow_content(world: &mut World) {
         (world.map.clone(), world.content.life.max_tax_percent, session_tenths(&world.content));
     let sitting =
         world.entities().filter_map(|(id, _)| Some((world.council(id)?.name.clone(), id)));
-    let mut by_name: BTreeMap<_, _> = sitting.collect();
+    let mut by_name: VecMap<_, _> = sitting.collect();
     for (district, number) in map.town.districts.iter().zip(0..=u16::MAX) {
         let id = by_name.remove(&district.name).unwrap_or_else(|| {
             let (id, name) = (world.new_id(Family::Council), district.name.clone());
@@ -98,7 +98,7 @@ pub(crate) fn wake(world: &mut World, id: EntityId) {
     }
     let session_at = world.tenths().after(session_tenths(&world.content));
     if let Some(council) = world.council_mut(id) {
-        *council = Council { visits: BTreeMap::new(), visits_in_want: 0, session_at, ..sitting };
+        *council = Council { visits: VecMap::new(), visits_in_want: 0, session_at, ..sitting };
     }
     world.entities.wake_by(id, session_at.into());
 }
@@ -130,7 +130,7 @@ fn meet_demand(
     council: &mut Council,
 ) -> Vec<String> {
     let (content, map) = (world.content.clone(), world.map.clone());
-    let mut by_kind = BTreeMap::<u16, [Vec<u32>; 2]>::new();
+    let mut by_kind = VecMap::<u16, [Vec<u32>; 2]>::new();
     for &lot in &world.town.lots[district] {
         let both = by_kind.entry(map.town.lots[lot as usize].building).or_default();
         both[usize::from(world.town.is_closed[lot as usize])].push(lot);

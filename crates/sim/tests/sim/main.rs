@@ -22,6 +22,7 @@ mod remembering;
 mod scripts;
 mod shops;
 mod sky;
+mod sorted;
 mod town;
 mod trading;
 mod travelling;

@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use truetick_content::{Files, WorldPack};
-use truetick_sim::MapId;
 use truetick_sim::content::Content;
+use truetick_sim::{MapId, VecMap};
 
 /// So that no statement writes much, however large a file is.
 const MAX_PART_BYTES: usize = 256 << 10;
@@ -45,7 +45,7 @@ impl<'a> Split<'a> {
             bytes.chunks(MAX_PART_BYTES).map(|part| add(part.to_vec().into())).collect()
         };
         // Without the hash, which changes with every map and file.
-        let definitions = Content { hash: 0, maps: BTreeMap::new(), ..content.clone() };
+        let definitions = Content { hash: 0, maps: VecMap::new(), ..content.clone() };
         let manifest: ContentManifest = (
             add_owned(to_postcard(&definitions)),
             content

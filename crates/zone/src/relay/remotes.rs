@@ -6,7 +6,7 @@ use crate::link::{Batch, Ended, FLOODING, Frame, Link, MAX_FRAMES_PER_TICK, Owne
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use truetick_protocol::close;
-use truetick_sim::{TickRate, ZoneId};
+use truetick_sim::{TickRate, VecMap, ZoneId};
 
 /// Longer than a gateway waits, so that its connections are back before they count as gone.
 const SILENCE_MS: u64 = 3_000;
@@ -87,7 +87,7 @@ impl Drop for Stream {
 
 #[derive(Default)]
 pub struct Remotes {
-    streams: BTreeMap<u64, Stream>,
+    streams: VecMap<u64, Stream>,
     refusals: Vec<(u64, Down)>,
 }
 
@@ -125,7 +125,7 @@ impl Remotes {
     pub fn flush(&mut self, is_settled: bool, rate: TickRate, now_ms: u64) -> Vec<(u64, Down)> {
         self.streams.retain(|_, stream| now_ms < stream.heard_at_ms + SILENCE_MS);
         let mut downs = std::mem::take(&mut self.refusals);
-        for (&id, stream) in &mut self.streams {
+        for (&id, stream) in self.streams.iter_mut() {
             let (mut items, mut hand_offs) = (Vec::with_capacity(stream.links.len()), Vec::new());
             stream.links.retain(|&number, link| {
                 let is_held = Arc::strong_count(&link.0) > 1;

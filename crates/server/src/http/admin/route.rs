@@ -7,11 +7,11 @@ use crate::http::app::{App, Shared};
 use crate::http::body::with_integers;
 use crate::http::failure::Failure;
 use crate::http::routes::{Access, Route, get, post};
+use crate::http::shape::HasShape;
 use axum::Json;
 use axum::body::to_bytes;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, Request, State};
-use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -25,8 +25,8 @@ impl Route {
         handle: impl Fn(Arc<App>, Q) -> F + Copy + Send + Sync + 'static,
     ) -> Self
     where
-        Q: DeserializeOwned + JsonSchema + Send + 'static,
-        A: Serialize + JsonSchema + 'static,
+        Q: DeserializeOwned + HasShape + Send + 'static,
+        A: Serialize + HasShape + 'static,
         F: Future<Output = Result<A, Failure>> + Send + 'static,
     {
         let handler = move |State(app): Shared, query: Result<Query<Q>, QueryRejection>| async move {
@@ -41,8 +41,8 @@ impl Route {
         handle: impl Fn(Caller, B) -> F + Copy + Send + Sync + 'static,
     ) -> Self
     where
-        B: DeserializeOwned + JsonSchema + Send + 'static,
-        A: Serialize + JsonSchema + Send + 'static,
+        B: DeserializeOwned + HasShape + Send + 'static,
+        A: Serialize + HasShape + Send + 'static,
         F: Future<Output = Result<A, Failure>> + Send + 'static,
     {
         let action = path.rsplit('/').next().unwrap_or(path);

@@ -5,6 +5,7 @@ use crate::ids::EntityId;
 use crate::input::ItemRef;
 use crate::mechanics::holdings;
 use crate::refusal::Refusal;
+use crate::sorted::sort_by;
 use crate::world::World;
 
 /// A patch may have made an item the currency, and a stack of that would arrive as gold.
@@ -42,7 +43,7 @@ impl Offer {
             }
         }
         stacks.retain(|it| it.quantity > 0);
-        stacks.sort_by_key(|it| it.stack.id);
+        sort_by(&mut stacks, |a, b| a.stack.id.cmp(&b.stack.id));
         Ok(Self { stacks, gold, is_confirmed: false })
     }
 

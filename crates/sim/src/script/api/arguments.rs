@@ -4,11 +4,11 @@ use crate::content::MAX_NUMBER;
 use crate::entity::{Entity, Fighter, Notes, Player, Stack};
 use crate::geometry::{Cell, Pos, UNIT};
 use crate::ids::{EntityId, HeldStack};
+use crate::sorted::VecMap;
 use crate::value::Value;
 use crate::world::World;
 use rhai::Dynamic;
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
 
 const MAX_NAME_BYTES: usize = 64;
 /// Far off any map, and still far from overflow.
@@ -48,7 +48,7 @@ pub(super) fn checked_name(name: &str) -> Result<String, String> {
 
 /// `noun` is what the table holds, such as `item`.
 pub(super) fn defined<Id: Ord + Clone + Borrow<str>, T>(
-    table: &BTreeMap<Id, T>,
+    table: &VecMap<Id, T>,
     noun: &str,
     id: &str,
 ) -> Result<Id, String> {

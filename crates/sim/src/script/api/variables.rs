@@ -6,10 +6,10 @@ use crate::hook_table::Hook;
 use crate::ids::{EntityId, HeldStack};
 use crate::mechanics::{formulas, vitals};
 use crate::script::session::{ScriptResult, read, write};
+use crate::sorted::VecMap;
 use crate::time::{Period, Time};
 use crate::value::Value;
 use crate::world::World;
-use litemap::LiteMap;
 use rhai::{Dynamic, Engine};
 
 /// Variables, and also timers. The world's own notes hold ten times as many.
@@ -62,7 +62,7 @@ fn notes_of(world: &mut World, id: EntityId) -> Result<&mut Notes, String> {
 
 fn insert<T>(
     id: EntityId,
-    entries: &mut LiteMap<String, T>,
+    entries: &mut VecMap<String, T>,
     name: String,
     value: T,
 ) -> Result<(), String> {
@@ -72,7 +72,7 @@ fn insert<T>(
     }
     // Most objects have one, and a list that grows by itself makes room for four.
     if entries.is_empty() {
-        *entries = LiteMap::with_capacity(1);
+        *entries = VecMap::with_capacity(1);
     }
     entries.insert(name, value);
     Ok(())

@@ -3,7 +3,7 @@
 use super::declared::{self, FIELD_GROUPS};
 use super::names::{Case, Names, indented};
 use serde_json::json;
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::{Argument, ArgumentKind, Content};
 
 const OF_EVERY_OBJECT: &str = "Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString";
@@ -56,7 +56,7 @@ fn read(
     }
 }
 
-fn intent(name: &str, id: &str, arguments: &BTreeMap<String, Argument>) -> String {
+fn intent(name: &str, id: &str, arguments: &VecMap<String, Argument>) -> String {
     let mut ordered = Vec::from_iter(arguments);
     ordered.sort_by_key(|(_, it)| it.is_optional);
     let (mut names, mut parameters, mut calls) = (Names::without(""), Vec::new(), String::new());
@@ -74,7 +74,7 @@ fn intent(name: &str, id: &str, arguments: &BTreeMap<String, Argument>) -> Strin
     )
 }
 
-fn event(name: &str, id: &str, data: &BTreeMap<String, Argument>) -> String {
+fn event(name: &str, id: &str, data: &VecMap<String, Argument>) -> String {
     let mut names = members_of(name);
     let head = format!(
         "public const string EventName = {};\n\

@@ -3,7 +3,7 @@
 use super::declared::{self, FIELD_GROUPS};
 use super::names::{Case, Names, indented};
 use serde_json::json;
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::{Argument, ArgumentKind, Content};
 
 /// Keywords; the members of every object and script; and the engine's names that are all capitals.
@@ -34,7 +34,7 @@ fn type_of(kind: Option<&ArgumentKind>) -> (&'static str, &'static str) {
     }
 }
 
-fn intent(name: &str, id: &str, arguments: &BTreeMap<String, Argument>) -> String {
+fn intent(name: &str, id: &str, arguments: &VecMap<String, Argument>) -> String {
     let mut ordered = Vec::from_iter(arguments);
     ordered.sort_by_key(|(_, it)| it.is_optional);
     let (mut names, mut parameters, mut pairs) = (Names::without(RESERVED), Vec::new(), Vec::new());
@@ -52,7 +52,7 @@ fn intent(name: &str, id: &str, arguments: &BTreeMap<String, Argument>) -> Strin
     )
 }
 
-fn event(name: &str, id: &str, data: &BTreeMap<String, Argument>) -> String {
+fn event(name: &str, id: &str, data: &VecMap<String, Argument>) -> String {
     let (mut names, mut variables, mut lines) =
         (Names::without(RESERVED), String::new(), String::new());
     for (id, Argument { kind, is_optional }) in data {

@@ -2,7 +2,7 @@
 
 use super::declared;
 use serde_json::json;
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 use truetick_sim::content::{Argument, ArgumentKind, Content, Visibility};
 
 fn union(words: impl IntoIterator<Item = impl ToString>) -> String {
@@ -24,7 +24,7 @@ fn member(name: &str, is_optional: bool, of_type: &str) -> String {
     format!("{}{}: {of_type};", json!(name), if is_optional { "?" } else { "" })
 }
 
-fn record(members: &BTreeMap<String, Argument>) -> String {
+fn record(members: &VecMap<String, Argument>) -> String {
     let members: Vec<_> =
         members.iter().map(|(name, it)| member(name, it.is_optional, &type_of(&it.kind))).collect();
     if members.is_empty() {
