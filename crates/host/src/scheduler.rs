@@ -57,7 +57,7 @@ pub struct Scheduler {
     pub(crate) clock: Clock,
     turns: Arc<Mutex<Turns>>,
     /// Takes the shards of big zones. A thread that waits for those must not start another turn.
-    shard_pool: Option<rayon::ThreadPool>,
+    shard_pool: Option<rayon_core::ThreadPool>,
     timers: Arc<Timers>,
 }
 
@@ -68,7 +68,7 @@ impl Scheduler {
             let turns = turns.clone();
             spawn(&format!("zones-{number}"), move || take_turns(&turns))?;
         }
-        let builder = rayon::ThreadPoolBuilder::new()
+        let builder = rayon_core::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK_BYTES)
             .thread_name(|number| format!("shards-{number}"));
@@ -130,7 +130,7 @@ impl Timers {
 
 impl Threads for Scheduler {
     fn count(&self) -> usize {
-        self.shard_pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
+        self.shard_pool.as_ref().map_or(1, rayon_core::ThreadPool::current_num_threads)
     }
 
     fn each<T: Send>(&self, shards: &mut [T], work: impl Fn(&mut T) + Sync) {

@@ -10,7 +10,7 @@ use truetick_node::Event;
 pub(crate) fn sender(bus: Option<Bus>) -> SendToNodes {
     Arc::new(move |to, message| {
         if let Some(bus) = &bus {
-            bus.send(to, rmp_serde::to_vec_named(message).expect("plain data serialises"));
+            bus.send(to, truetick_msgpack::to_vec(message));
         }
     })
 }
@@ -18,7 +18,7 @@ pub(crate) fn sender(bus: Option<Bus>) -> SendToNodes {
 pub(crate) fn deliver(delivery: Delivery<'_>, node: &NodeHandle) {
     match delivery {
         Delivery::Message(from, bytes) => {
-            if let Ok(message) = rmp_serde::from_slice(bytes) {
+            if let Ok(message) = truetick_msgpack::from_slice(bytes) {
                 node.handle(Event::Cluster(from, message));
             }
         }

@@ -60,7 +60,7 @@ impl Bus {
                 | ClusterMessage::PlayerChanged(_)
                 | ClusterMessage::Reconnected
         );
-        let bytes = rmp_serde::to_vec_named(message).expect("plain data serialises into memory");
+        let bytes = truetick_msgpack::to_vec(message);
         for (_, subscriber) in
             self.subscribers.iter_mut().filter(|(id, _)| to.map_or(**id != from, |to| to == **id))
         {
@@ -86,7 +86,7 @@ impl Bus {
     ) -> Option<(NodeId, ClusterMessage)> {
         let waiting = &mut self.subscribers.get_mut(&node)?.waiting;
         let (_, from, bytes) = waiting.pop_front_if(|(at_ms, ..)| *at_ms <= now_ms)?;
-        Some((from, rmp_serde::from_slice(&bytes).expect("a node encoded it")))
+        Some((from, truetick_msgpack::from_slice(&bytes).expect("a node encoded it")))
     }
 
     /// Whether the node's connection has just been made anew.

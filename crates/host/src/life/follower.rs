@@ -26,9 +26,9 @@ pub(super) struct Followers {
 }
 
 async fn ask(node: &NodeHandle, zone: &ZoneId, wanted: Wanted) -> Option<Frames> {
-    let query = Query::Subscriber(rmp_serde::to_vec(&wanted).ok()?.into());
+    let query = Query::Subscriber(truetick_msgpack::to_vec(&wanted).into());
     let Ok(Answer::Subscriber(bytes)) = node.ask_zone(zone, query).await else { return None };
-    rmp_serde::from_slice(&bytes).ok()?
+    truetick_msgpack::from_slice(&bytes).ok()?
 }
 
 impl Followers {

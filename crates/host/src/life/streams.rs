@@ -63,11 +63,13 @@ impl Subscriber for Streams {
     }
 
     fn answer(&self, zone: &ZoneId, query: &[u8]) -> BoxFuture<'static, Option<ByteBuf>> {
-        let Some((stream, wanted)) = self.of(zone).zip(rmp_serde::from_slice(query).ok()) else {
+        let Some((stream, wanted)) = self.of(zone).zip(truetick_msgpack::from_slice(query).ok())
+        else {
             return Box::pin(async { None });
         };
         stream.note_followed();
-        let encode = |frames: Option<Frames>| rmp_serde::to_vec(&frames).ok().map(ByteBuf::from);
+        let encode =
+            |frames: Option<Frames>| Some(truetick_msgpack::to_vec(&frames).into());
         if let Wanted::DeltasFrom(first) = wanted {
             return Box::pin(async move { encode(stream.deltas_from(first)) });
         }

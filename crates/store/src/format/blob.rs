@@ -38,18 +38,13 @@ pub(super) fn open(bytes: &[u8], what: impl Display) -> Result<(u8, Cow<'_, [u8]
     }
 }
 
-fn write_named(mut bytes: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::encode::write_named(&mut bytes, value).expect("plain data serialises into memory");
-    bytes
-}
-
 pub(super) fn pack(value: &impl Serialize) -> Vec<u8> {
-    wrap(&write_named(Vec::new(), value))
+    wrap(&truetick_msgpack::to_vec(value))
 }
 
 /// For what no row's checksum covers.
 pub(super) fn pack_sealed(value: &impl Serialize) -> Vec<u8> {
-    seal(&write_named(vec![FORMAT_VERSION], value))
+    seal(&truetick_msgpack::append(vec![FORMAT_VERSION], value))
 }
 
 pub(super) fn unpack<T: DeserializeOwned>(
@@ -62,7 +57,7 @@ pub(super) fn unpack<T: DeserializeOwned>(
         let misshapen = || damaged(&what, format_args!("it is not as format {version} wrote it"));
         body = upgrade(kind, version, &body).ok_or_else(misshapen)?.into();
     }
-    rmp_serde::from_slice(&body).map_err(|error| damaged(what, error))
+    truetick_msgpack::from_slice(&body).map_err(|error| damaged(what, error))
 }
 
 pub(super) fn to_postcard(value: &impl Serialize) -> Vec<u8> {
