@@ -68,8 +68,7 @@ impl Subscriber for Streams {
             return Box::pin(async { None });
         };
         stream.note_followed();
-        let encode =
-            |frames: Option<Frames>| Some(truetick_msgpack::to_vec(&frames).into());
+        let encode = |frames: Option<Frames>| Some(truetick_msgpack::to_vec(&frames).into());
         if let Wanted::DeltasFrom(first) = wanted {
             return Box::pin(async move { encode(stream.deltas_from(first)) });
         }

@@ -1,5 +1,7 @@
 //! The JSON schema of what a route takes or gives. Only the test that writes the contracts has them.
 
+pub(super) use build::{HasShape, Shape, shape_of};
+
 #[cfg(test)]
 mod build {
     pub(crate) use schemars::JsonSchema as HasShape;
@@ -19,10 +21,7 @@ mod build {
 
     pub(crate) struct Shape;
 
-    #[expect(clippy::extra_unused_type_parameters, reason = "tests use it")]
     pub(crate) fn shape_of<T: HasShape>() -> Shape {
         Shape
     }
 }
-
-pub(super) use build::{HasShape, Shape, shape_of};
