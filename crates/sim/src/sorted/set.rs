@@ -24,10 +24,6 @@ impl<T> VecSet<T> {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> + Clone {
         self.0.keys()
     }
-
-    pub fn retain(&mut self, mut keeps: impl FnMut(&T) -> bool) {
-        self.0.retain(|member, ()| keeps(member));
-    }
 }
 
 impl<T: Ord> VecSet<T> {
@@ -40,10 +36,6 @@ impl<T: Ord> VecSet<T> {
 
     pub fn insert(&mut self, member: T) -> bool {
         self.0.insert(member, ()).is_none()
-    }
-
-    pub fn remove(&mut self, member: &T) -> bool {
-        self.0.remove(member).is_some()
     }
 }
 
