@@ -2,7 +2,7 @@
 //!
 //! It writes what `rmp_serde::to_vec_named` does, and the tests hold it against that. `rmp_serde`
 //! compiles each type's reader for every kind of value, and its writer twice, which for a whole
-//! world's state is a twentieth of the first build. Here a type is read only in the form it is written in.
+//! world's state takes long. Here a type is read only in the form that it is written in.
 
 mod input;
 mod reader;
