@@ -1,6 +1,7 @@
 //! Every text that a player types passes through here: what cannot be seen is not kept, and what
 //! looks the same is the same. Internal to the server: not a stable API.
 
+mod properties;
 mod visible;
 
 use caseless::Caseless;

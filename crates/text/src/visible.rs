@@ -1,13 +1,13 @@
 //! Tells what can be seen from what cannot. A joiner, a variation selector or a tag is kept only
 //! where it changes how its neighbours are drawn.
 
-use icu_properties::props::{
-    BinaryProperty, CanonicalCombiningClass, DefaultIgnorableCodePoint, Emoji, EmojiModifier,
-    EnumeratedProperty, ExtendedPictographic, GeneralCategory, GraphemeClusterBreak, Ideographic,
-    JoiningType, NoncharacterCodePoint, Script,
-};
+use crate::properties::{is_invisible, is_pictograph, is_skin_tone};
 use std::ops::RangeInclusive;
+use unicode_joining_type::{JoiningType, get_joining_type};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
+use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
+use unicode_script::{Script, UnicodeScript};
 
 const NON_JOINER: char = '\u{200c}';
 const JOINER: char = '\u{200d}';
@@ -23,6 +23,7 @@ const MAX_TAGS: usize = 7;
 const BLANK_SYMBOLS: [char; 3] = ['\u{2800}', '\u{1d159}', '\u{fffc}'];
 /// More than any script stacks on one letter. A taller pile covers the lines around it.
 const MAX_MARKS: usize = 8;
+const VIRAMA_CLASS: u8 = 9;
 
 /// In NFC.
 pub(crate) fn only(typed: &str) -> String {
@@ -52,24 +53,13 @@ pub(crate) fn without_joiners(typed: &str) -> String {
 }
 
 fn is_blank(letter: char) -> bool {
-    let is_space = GeneralCategory::for_char(letter) == GeneralCategory::SpaceSeparator;
+    let is_space = letter.general_category() == GeneralCategory::SpaceSeparator;
     letter.is_whitespace() && !is_space || BLANK_SYMBOLS.contains(&letter)
-}
-
-fn is_invisible(letter: char) -> bool {
-    match GeneralCategory::for_char(letter) {
-        GeneralCategory::Control => true,
-        // Such as the Arabic number sign, which is drawn under the digits after it.
-        GeneralCategory::Format => {
-            GraphemeClusterBreak::for_char(letter) != GraphemeClusterBreak::Prepend
-        }
-        _ => DefaultIgnorableCodePoint::for_char(letter) || NoncharacterCodePoint::for_char(letter),
-    }
 }
 
 fn is_mark(letter: char) -> bool {
     use GeneralCategory::{EnclosingMark, NonspacingMark};
-    matches!(GeneralCategory::for_char(letter), NonspacingMark | EnclosingMark)
+    matches!(letter.general_category(), NonspacingMark | EnclosingMark)
 }
 
 /// Of the tags that make a black flag a region's, with their end. 0 if there are none.
@@ -96,17 +86,17 @@ fn shows(before: &[char], letter: char, next: Option<char>) -> bool {
 }
 
 fn joins_emoji(before: &[char], next: Option<char>) -> bool {
-    let is_styling = |it: char| it == EMOJI_STYLE || EmojiModifier::for_char(it);
+    let is_styling = |it: char| it == EMOJI_STYLE || is_skin_tone(it);
     let emoji = before.iter().rev().copied().find(|&it| !is_styling(it));
-    [emoji, next].into_iter().all(|it| it.is_some_and(ExtendedPictographic::for_char))
+    [emoji, next].into_iter().all(|it| it.is_some_and(is_pictograph))
 }
 
 /// Beside a virama, as in the scripts of India, or in a cursive script, as in Persian.
 fn shapes_letters(before: &[char], joiner: char, next: Option<char>) -> bool {
-    let is_virama = |it| CanonicalCombiningClass::for_char(it) == CanonicalCombiningClass::Virama;
+    let is_virama = |it| canonical_combining_class(it) == VIRAMA_CLASS;
     let is_cursive = |it| {
         [JoiningType::DualJoining, JoiningType::LeftJoining, JoiningType::RightJoining]
-            .contains(&JoiningType::for_char(it))
+            .contains(&get_joining_type(it))
     };
     let letter = before.iter().rev().copied().find(|&it| !is_mark(it));
     before.last().copied().into_iter().chain(next).any(is_virama)
@@ -116,12 +106,12 @@ fn shapes_letters(before: &[char], joiner: char, next: Option<char>) -> bool {
 fn selects_variant(base: char, selector: char, next: Option<char>) -> bool {
     match selector {
         '\u{fe0e}' | EMOJI_STYLE => {
-            Emoji::for_char(base) && (!base.is_ascii() || next == Some(KEYCAP))
+            base.is_emoji_char() && (!base.is_ascii() || next == Some(KEYCAP))
         }
         '\u{fe00}'..='\u{fe0d}' | '\u{e0100}'..='\u{e01ef}' => {
-            Ideographic::for_char(base) || Script::for_char(base) == Script::Myanmar
+            matches!(base.script(), Script::Han | Script::Myanmar)
         }
-        '\u{180b}'..='\u{180f}' => Script::for_char(base) == Script::Mongolian,
+        '\u{180b}'..='\u{180f}' => base.script() == Script::Mongolian,
         _ => false,
     }
 }
