@@ -2,6 +2,7 @@
 
 use crate::problems::{Place, Problem, quoted, suggest};
 use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 
 const MAX_ID_BYTES: usize = 64;
 
@@ -38,7 +39,7 @@ pub(crate) const BUILT_IN_STATS: [&str; 6] =
 
 #[derive(Default)]
 pub(crate) struct Catalog {
-    ids: BTreeMap<&'static str, BTreeMap<String, Place>>,
+    ids: VecMap<&'static str, BTreeMap<String, Place>>,
     /// Whether any zone ticks over ten times a second, so that times need not be whole tenths.
     pub(crate) has_fast_zone: bool,
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 use std::{fs, io};
+use truetick_sim::VecSet;
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -154,7 +155,7 @@ impl<'a> Folder<'a> {
     }
 
     fn read_names(&self, folder: &str) -> Rc<[String]> {
-        let names: BTreeSet<String> = match self.root {
+        let names: VecSet<String> = match self.root {
             Root::Memory(files) => {
                 let inside = files.iter().filter_map(|(path, _)| path.strip_prefix(folder));
                 inside.filter_map(|path| path.split('/').next()).map(String::from).collect()

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use truetick_sim::sort_by;
 
 /// Past this, more of the same helps nobody.
 const MAX_SHOWN: usize = 500;
@@ -149,7 +150,7 @@ impl Report {
     pub(crate) fn finish<T>(self, value: Option<T>) -> Result<(T, Vec<String>), Problems> {
         let in_order = |list: RefCell<Vec<Problem>>| {
             let mut list = list.into_inner();
-            list.sort();
+            sort_by(&mut list, Ord::cmp);
             list.dedup();
             list
         };

@@ -4,6 +4,7 @@ use crate::clock::Clock;
 use crate::effects::{Host, Services};
 use crate::socket::Socket;
 use anyhow::anyhow;
+use std::borrow::Borrow;
 use std::sync::Arc;
 use tokio::sync::oneshot;
 use truetick_content::WorldPack;
@@ -16,22 +17,27 @@ use truetick_sim::{EntityId, ZoneId};
 use truetick_store::moderation::Sanction;
 use truetick_zone::{Handoff, Notice};
 
+/// Its type does not name the node's, or the compiler would prove all of that `Send` for each route.
 #[derive(Clone)]
-pub struct NodeHandle(Arc<Host>);
+pub struct NodeHandle(Arc<dyn Borrow<Arc<Host>> + Send + Sync>);
 
 impl NodeHandle {
     pub fn start(node: Node<Socket>, services: Services) -> Self {
-        let handle = Self(Host::new(node, services));
+        let handle = Self(Arc::new(Host::new(node, services)));
         handle.handle(Event::Timer);
         handle
     }
 
+    fn host(&self) -> &Arc<Host> {
+        (*self.0).borrow()
+    }
+
     pub fn handle(&self, event: Event<Socket>) {
-        self.0.handle(event);
+        self.host().handle(event);
     }
 
     pub fn clock(&self) -> Clock {
-        self.0.services.scheduler.clock
+        self.host().services.scheduler.clock
     }
 
     pub fn now_ms(&self) -> u64 {
@@ -39,7 +45,7 @@ impl NodeHandle {
     }
 
     fn read<T>(&self, read: impl FnOnce(&Node<Socket>) -> T) -> T {
-        read(&self.0.state.lock().node)
+        read(&self.host().state.lock().node)
     }
 
     pub fn pack(&self) -> Arc<WorldPack> {
@@ -71,7 +77,7 @@ impl NodeHandle {
     }
 
     pub fn close(&self, socket: Socket, closing: (u16, &str)) {
-        self.0.close(socket, closing);
+        self.host().close(socket, closing);
     }
 
     pub fn announce(&self, notice: Notice) {
@@ -129,7 +135,7 @@ impl NodeHandle {
     /// Checkpoints every zone, and hands it to another node if there is one.
     pub async fn stop(&self) -> anyhow::Result<()> {
         let (on_stopped, stopped) = oneshot::channel();
-        self.0.state.lock().on_stopped = Some(on_stopped);
+        self.host().state.lock().on_stopped = Some(on_stopped);
         self.handle(Event::Stop);
         stopped.await?.map_or(Ok(()), |why| Err(anyhow!(why)))
     }

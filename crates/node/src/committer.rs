@@ -5,10 +5,10 @@ use crate::effect::Effects;
 use crate::event::{JobResult, Write};
 use crate::job::Lane;
 use crate::runner::{End, Fetched, Lease, Wanted, ZoneEvent};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use truetick_sim::content::Content;
-use truetick_sim::orphans;
+use truetick_sim::{VecSet, orphans};
 use truetick_store::{Commit, Error, Result, Store};
 
 const RETRY_AFTER_MS: u64 = 250;
@@ -22,9 +22,9 @@ pub(crate) struct Committer {
     /// When the transaction under way began.
     pub writing_since_ms: Option<u64>,
     /// The zones in it that have ended meanwhile.
-    ended: BTreeSet<Lease>,
+    ended: VecSet<Lease>,
     /// Zones that have been told to end, and whose later ticks could follow on from nothing.
-    refused: BTreeSet<Lease>,
+    refused: VecSet<Lease>,
     not_before_ms: u64,
     pub is_failing: bool,
 }

@@ -3,10 +3,9 @@
 use crate::cluster::ClusterMessage;
 use crate::effect::Effects;
 use crate::runner::{Lease, ZoneEvent, ZoneStatus};
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use truetick_sim::content::Content;
-use truetick_sim::{EntityId, VecMap, ZoneId};
+use truetick_sim::{EntityId, VecMap, VecSet, ZoneId};
 use truetick_store::{Found, NodeId, Result, Store, find};
 use truetick_zone::{Notice, home_zone};
 
@@ -27,7 +26,7 @@ pub(crate) struct Directory {
     pub elsewhere: VecMap<ZoneId, NodeId>,
     pub is_bus_up: bool,
     /// Zones that run nowhere, and that somebody waits for.
-    pub wanted: BTreeSet<ZoneId>,
+    pub wanted: VecSet<ZoneId>,
     /// The store's rows should be read now.
     pub is_stale: bool,
 }

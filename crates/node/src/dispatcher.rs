@@ -8,8 +8,8 @@ use crate::effect::Effects;
 use crate::event::JobResult;
 use crate::job::Lane;
 use crate::runner::ZoneEvent;
-use std::collections::{BTreeMap, BTreeSet};
-use truetick_sim::{Address, ZoneId};
+use std::collections::BTreeSet;
+use truetick_sim::{Address, VecMap, ZoneId};
 use truetick_store::{Error, Result, Store};
 
 const SWEEP_EVERY_MS: u64 = 2_000;
@@ -69,7 +69,7 @@ impl Dispatcher {
 
     pub(crate) fn note_located<L: 'static>(
         &mut self,
-        located: Result<BTreeMap<ZoneId, Vec<Address>>>,
+        located: Result<VecMap<ZoneId, Vec<Address>>>,
         directory: &mut Directory,
         effects: &mut Effects<L>,
     ) {
@@ -105,8 +105,8 @@ fn locate(
     store: &mut dyn Store,
     content: &LiveContent,
     receivers: BTreeSet<Address>,
-) -> Result<BTreeMap<ZoneId, Vec<Address>>> {
-    let (mut by_zone, mut characters) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+) -> Result<VecMap<ZoneId, Vec<Address>>> {
+    let (mut by_zone, mut characters) = (VecMap::<_, Vec<_>>::new(), Vec::new());
     for receiver in receivers {
         let zone = match &receiver {
             Address::Zone(zone) => zone,

@@ -8,10 +8,10 @@ use crate::placement::Survey;
 use crate::query::{Answer, Asker, Query, Target, Unanswered};
 use crate::relay::RelayReport;
 use crate::runner::{Fetched, Lease, Wanted, ZoneReport, ZoneRunner};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use truetick_content::WorldPack;
-use truetick_sim::{Address, EntityId, Tenths, ZoneId};
+use truetick_sim::{Address, EntityId, Tenths, VecMap, VecSet, ZoneId};
 use truetick_store::moderation::Sanction;
 use truetick_store::{Commit, NodeId, RecoveredBy, Result, ZoneRow};
 use truetick_zone::{Handoff, Notice};
@@ -90,7 +90,7 @@ pub(crate) struct Surveyed {
 
 pub(crate) enum JobResult<L> {
     /// With the zones that were wanted.
-    Surveyed(BTreeSet<ZoneId>, Result<Surveyed>),
+    Surveyed(VecSet<ZoneId>, Result<Surveyed>),
     /// `None` when another claim came first.
     Claimed(ZoneId, Result<Option<ZoneRow>>),
     Recovered(ZoneId, Result<Box<Started<L>>>),
@@ -103,7 +103,7 @@ pub(crate) enum JobResult<L> {
     Pruned(Result<()>),
     LocatedHandoffs(Vec<Lookup>, Result<Vec<Result<Option<ZoneId>>>>),
     LocatedCharacter(u64, Result<ZoneId>),
-    LocatedReceivers(Result<BTreeMap<ZoneId, Vec<Address>>>),
+    LocatedReceivers(Result<VecMap<ZoneId, Vec<Address>>>),
     /// With the notices for this node's zones, and those for all.
     PlayersChecked(PlayerCheck, Result<(Vec<Notice>, Vec<Notice>)>),
     /// With everyone whose ties may have changed, and the askers' ties and answers.

@@ -23,10 +23,9 @@ use crate::router::{Router, Routing};
 use crate::runner::{Lease, ZoneEvent, ZoneReport};
 use crate::supervisor::Supervisor;
 use crate::world_clock::WorldClock;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use truetick_content::WorldPack;
-use truetick_sim::{Tenths, ZoneId};
+use truetick_sim::{Tenths, VecSet, ZoneId};
 use truetick_store::{NodeId, Store, prune};
 use truetick_zone::{Handoff, Link};
 
@@ -376,7 +375,7 @@ impl<L: Link + 'static> Node<L> {
         }
     }
 
-    fn note_survey(&mut self, surveyed: Surveyed, wanted: BTreeSet<ZoneId>, now_ms: u64) {
+    fn note_survey(&mut self, surveyed: Surveyed, wanted: VecSet<ZoneId>, now_ms: u64) {
         self.adopt(surveyed.content.clone());
         surveyed.world_time.into_iter().for_each(|time| self.raise_world_clock(time, now_ms));
         let (directory, effects) = (&mut self.directory, &mut self.effects);

@@ -4,17 +4,16 @@ use crate::config::Config;
 use crate::content::LiveContent;
 use crate::patch::{NotPatched, check};
 use crate::placement::{is_alive, with_other_rules};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use truetick_content::WorldPack;
-use truetick_sim::{UnknownZone, ZoneId};
+use truetick_sim::{UnknownZone, VecMap, ZoneId};
 use truetick_store::{Error, Recovered, Store, recover};
 
 /// What a node starts from.
 pub struct Opened {
     pub(crate) content: LiveContent,
     /// The zones that were awake, when no other server can be changing them.
-    pub(crate) recovered: BTreeMap<ZoneId, Recovered>,
+    pub(crate) recovered: VecMap<ZoneId, Box<Recovered>>,
 }
 
 /// It blocks. Starting on another folder than the store's is a patch, and may be refused like one.
@@ -23,7 +22,7 @@ pub fn open_world(
     config: &Config,
     pack: Arc<WorldPack>,
 ) -> Result<Opened, NotPatched> {
-    let recovered = if config.is_cluster { BTreeMap::new() } else { recover_awake(store, &pack)? };
+    let recovered = if config.is_cluster { VecMap::new() } else { recover_awake(store, &pack)? };
     let stored = store.content_version()?;
     let is_changed = stored.is_some_and(|version| version.hash != pack.content.hash);
     let shared = match stored.filter(|_| config.is_cluster) {
@@ -67,14 +66,14 @@ pub fn open_world(
 fn recover_awake(
     store: &mut dyn Store,
     pack: &WorldPack,
-) -> Result<BTreeMap<ZoneId, Recovered>, Error> {
-    let mut all = BTreeMap::new();
+) -> Result<VecMap<ZoneId, Box<Recovered>>, Error> {
+    let mut all = VecMap::new();
     for row in store.awake_zones_and(&[])? {
         let Some(recovered) = recover(store, row.number)? else { continue };
         if recovered.content.is_none() && pack.content.map_of(&row.id).is_none() {
             return Err(UnknownZone(row.id).into());
         }
-        all.insert(row.id, recovered);
+        all.insert(row.id, Box::new(recovered));
     }
     Ok(all)
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use truetick_protocol::close;
 use truetick_sim::content::Content;
-use truetick_sim::{Hasher, ZoneId};
+use truetick_sim::{Hasher, VecMap, ZoneId};
 use truetick_store::{Error, NodeId, Result, Store};
 use truetick_zone::{Closing, Handoff, Link, NOT_LOADED, REPLACED};
 
@@ -61,7 +61,7 @@ pub(crate) struct Router<L> {
     look_at_ms: Option<u64>,
     to_locate: Vec<Lookup>,
     is_locating: bool,
-    relays: BTreeMap<(ZoneId, NodeId), Relay>,
+    relays: VecMap<(ZoneId, NodeId), Relay>,
 }
 
 impl<L: Link + 'static> Router<L> {
@@ -240,8 +240,10 @@ impl<L: Link + 'static> Router<L> {
         effects: &mut Effects<L>,
         is_over: impl Fn(u64, &ZoneId, NodeId) -> bool,
     ) {
-        let over = self.relays.extract_if(.., |(zone, owner), it| is_over(it.stream, zone, *owner));
-        over.for_each(|(_, relay)| effects.push(Effect::TellRelay(relay.stream, RelayEvent::End)));
+        let over = self.relays.take_out(|(zone, owner), it| is_over(it.stream, zone, *owner));
+        for relay in over {
+            effects.push(Effect::TellRelay(relay.stream, RelayEvent::End));
+        }
     }
 }
 

@@ -45,6 +45,7 @@ impl ClientMessage {
     }
 
     /// As a text message.
+    #[inline] // So that it is compiled only in clients.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("messages have only string keys")
     }
@@ -60,13 +61,14 @@ fn parse<T: DeserializeOwned>(mut value: Value, at: &str) -> Result<T, Fault> {
         return Err(Fault::malformed(format_args!("{at} must be an object")));
     }
     make_integers(&mut value);
-    T::deserialize(&value).or_else(|_| {
-        serde_path_to_error::deserialize(&value).map_err(|error| {
-            let path = error.path().to_string();
-            let place = if path == "." { at.to_owned() } else { format!("{at}.{path}") };
-            Fault::malformed(format_args!("{place}: {}", error.inner()))
-        })
-    })
+    serde_path_to_error::deserialize(&value).map_err(|error| misread(&error, at))
+}
+
+#[cold]
+fn misread(error: &serde_path_to_error::Error<serde_json::Error>, at: &str) -> Fault {
+    let path = error.path().to_string();
+    let place = if path == "." { at.to_owned() } else { format!("{at}.{path}") };
+    Fault::malformed(format_args!("{place}: {}", error.inner()))
 }
 
 pub(crate) fn check_id(id: &str, name: &str) -> Result<(), Fault> {

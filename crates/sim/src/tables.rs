@@ -2,9 +2,9 @@
 
 use crate::entity::TableRow;
 use crate::ids::EntityId;
+use crate::sorted::VecMap;
 use crate::value::Value;
 use smol_str::SmolStr;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 type Index = indexset::BTreeMap<Arc<Value>, EntityId>;
@@ -12,7 +12,7 @@ type Index = indexset::BTreeMap<Arc<Value>, EntityId>;
 /// No index is empty.
 #[derive(Default)]
 pub(crate) struct Tables {
-    by_name: BTreeMap<SmolStr, Index>,
+    by_name: VecMap<SmolStr, Index>,
     rows: usize,
 }
 

@@ -6,6 +6,7 @@ use crate::entity::{Detail, Entity};
 use crate::geometry::Cell;
 use crate::ids::EntityId;
 use crate::keys::Rng;
+use crate::sorted::sort_by_key;
 
 /// A square of an index is sized to hold about this many lots.
 const LOTS_PER_SQUARE: u64 = 3;
@@ -99,7 +100,7 @@ impl LotIndex {
         let (columns, rows) = (walls.width() as i32 / side + 1, walls.height() as i32 / side + 1);
         let square = |&(door, _): &(Cell, u32)| door.y / side * columns + door.x / side;
         let mut lots = lots.to_vec();
-        lots.sort_by_key(square);
+        sort_by_key(&mut lots, square);
         let start = |first| lots.partition_point(|lot| square(lot) < first) as u32;
         let starts = (0..=columns * rows).map(start).collect();
         Self { side, columns, rows, lots, starts }

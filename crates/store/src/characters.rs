@@ -7,7 +7,7 @@ use crate::history::each_row;
 use crate::recovery::{by_ledger, from_newest_sound};
 use crate::rows::{Whereabouts, ZoneNumber};
 use std::collections::{BTreeMap, BTreeSet};
-use truetick_sim::{Character, Entity, EntityId, Player, Tick, ZoneId, ZoneKind};
+use truetick_sim::{Character, Entity, EntityId, Player, Tick, VecMap, ZoneId, ZoneKind};
 
 const ROWS_AT_A_TIME: usize = 1_000;
 
@@ -62,7 +62,7 @@ pub(crate) fn each_whereabouts(
 /// How far each zone's ledger has been read.
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
-    ticks: BTreeMap<ZoneNumber, Tick>,
+    ticks: VecMap<ZoneNumber, Tick>,
     /// The serial of the next instance to retire, or an earlier one.
     next_retired: u64,
 }

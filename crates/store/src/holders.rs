@@ -10,7 +10,9 @@ use crate::recovery::{by_ledger, from_newest_sound};
 use crate::rows::Whereabouts;
 use crate::trace::{Entry, Subject};
 use std::collections::{BTreeMap, BTreeSet};
-use truetick_sim::{Cell, Character, Detail, EntityId, Good, ObjectId, ShopId, StackId, ZoneId};
+use truetick_sim::{
+    Cell, Character, Detail, EntityId, Good, ObjectId, ShopId, StackId, ZoneId, sort_by_key,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Holding {
@@ -96,6 +98,6 @@ pub fn holders(store: &mut dyn Store, subject: &Subject, entries: &[Entry]) -> R
             Ok(())
         })?,
     }
-    found.holdings.sort_by_key(|it| std::cmp::Reverse(it.quantity));
+    sort_by_key(&mut found.holdings, |it| std::cmp::Reverse(it.quantity));
     Ok(found)
 }

@@ -5,7 +5,7 @@ use crate::contract::Store;
 use crate::error::{Error, Result};
 use crate::history::{ZoneHistory, all_histories};
 use std::collections::{BTreeSet, VecDeque};
-use truetick_sim::{EntityId, Good, Place, StackId, Tick, Transfer, ZoneId};
+use truetick_sim::{EntityId, Good, Place, StackId, Tick, Transfer, ZoneId, sort_by_key};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
@@ -94,7 +94,7 @@ fn find(
         .map_err(|error| error.in_zone((zones.len() > 1).then_some(&zone.id)))?;
         found.extend(newest);
     }
-    found.sort_by_key(|(era, _)| *era);
+    sort_by_key(&mut found, |(era, _)| *era);
     Ok((found.into_iter().map(|(_, entry)| entry).collect(), total))
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use truetick_protocol::{Hash, Resume, ResumeStatus, Summary, SummaryEvent};
-use truetick_sim::{EntityId, Hasher, News, NewsKind, Tick, ZoneId};
+use truetick_sim::{EntityId, Hasher, News, NewsKind, Tick, ZoneId, sort_by_key};
 
 /// An hour of ticks, at ten a second.
 pub const HASHES_KEPT: usize = 36_000;
@@ -96,7 +96,7 @@ impl RecentHistory {
             });
             news.truncate(SUMMARY_EVENTS);
         }
-        news.sort_unstable_by_key(|it| (it.tick, Reverse(it.significance), it.number));
+        sort_by_key(&mut news, |it| (it.tick, Reverse(it.significance), it.number));
         let hashes: Vec<_> = news.iter().map(|it| it.hash).collect();
         Summary {
             event_count: news.len(),

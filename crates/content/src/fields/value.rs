@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::DeValue;
 use truetick_sim::content::{MAX_NUMBER, Span};
-use truetick_sim::{Distance, Period, UNIT};
+use truetick_sim::{Distance, Period, UNIT, sort_by_key};
 
 pub(crate) const MAX_NAME_CHARS: usize = 64;
 const MAX_TEXT_CHARS: usize = 1_000;
@@ -76,7 +76,7 @@ impl<'a> Value<'a> {
         let table = self.expect(self.raw.get_ref().as_table(), wanted).into_iter().flatten();
         let mut entries: Vec<(&str, Self)> =
             table.map(|(key, raw)| (&**key.get_ref(), self.child(key.get_ref(), raw))).collect();
-        entries.sort_by_key(|(key, _)| *key);
+        sort_by_key(&mut entries, |(key, _)| *key);
         entries
     }
 

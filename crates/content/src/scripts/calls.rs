@@ -3,7 +3,6 @@
 
 use super::outlined::Outlined;
 use crate::problems::{Report, did_you_mean, quoted};
-use std::collections::BTreeSet;
 use truetick_sim::content::{Content, Handled};
 use truetick_sim::{BuiltIns, NamedCall, VecSet, imported_path, is_in_library};
 
@@ -15,7 +14,7 @@ pub(super) fn check(scripts: &[Outlined], content: &Content, report: &Report) {
     // A map may get its members in one script, and be read in another.
     let arguments = content.scripting.intents.values().flat_map(|it| it.arguments.keys());
     let members = scripts.iter().flat_map(|it| &it.outline.members).chain(arguments);
-    let mut members: BTreeSet<_> = members.map(String::as_str).collect();
+    let mut members: VecSet<_> = members.map(String::as_str).collect();
     members.extend(content.stats.keys().map(|id| id.as_str()));
     for script in scripts {
         check_imports(script, content, report);
@@ -81,7 +80,7 @@ fn complaint(
     others: &[Outlined],
 ) -> Option<(String, String)> {
     let NamedCall { name, arguments, is_method, .. } = call;
-    let (own, built_in) = (BTreeSet::from_iter(home.forms_of(name)), built_ins.functions.get(name));
+    let (own, built_in) = (VecSet::from_iter(home.forms_of(name)), built_ins.functions.get(name));
     // Before a dot stands the first argument of a built-in function, but the `this` of a script's.
     let fits_built_in = |counts: &VecSet<_>| {
         counts.is_empty() || counts.contains(&(arguments + usize::from(*is_method)))

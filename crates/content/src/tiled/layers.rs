@@ -11,6 +11,7 @@ use super::tileset::{self, MAX_TILE_PIXELS};
 use crate::folder::Folder;
 use crate::problems::{Place, Problem, Report, quoted};
 use truetick_sim::content::MAX_MAP_SIDE;
+use truetick_sim::sort_by_key;
 
 const MAX_GROUP_DEPTH: usize = 16;
 const MAX_LAYERS: usize = 1_024;
@@ -45,7 +46,7 @@ fn map(
     let tilesets = tileset::read_all(root, folder, path)?;
     let tileset_count = tilesets.len();
     let mut tilesets: Vec<_> = tilesets.into_iter().filter_map(|set| report.keep(set)).collect();
-    tilesets.sort_by_key(|tileset| tileset.first_gid);
+    sort_by_key(&mut tilesets, |tileset| tileset.first_gid);
 
     let mut walk = Walk {
         report,

@@ -6,10 +6,10 @@ use crate::folder::Source;
 use crate::problems::{Place, Problem, quoted};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use truetick_sim::VecMap;
 
 const RESAVE: &str = "open the file in Tiled and save it again";
 /// Far more than the deepest groups and class properties need.
@@ -26,7 +26,7 @@ pub(super) struct Node<'a> {
 enum Form<'a> {
     Xml(roxmltree::Node<'a, 'a>),
     /// Values stay slices of the file: that gives their lines, and keeps tile arrays small.
-    Json(BTreeMap<String, &'a RawValue>),
+    Json(VecMap<String, &'a RawValue>),
 }
 
 /// Parses a file whose root is a `map`, `tileset` or `template`, and hands that to `read`.

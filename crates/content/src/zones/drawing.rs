@@ -7,6 +7,7 @@ use crate::tiled::{
     ExtraKind, ExtraLayer, Image, Layer, Map, Names, Object, Tile, TileLayer, Tileset,
 };
 use base64::prelude::{BASE64_STANDARD, Engine};
+use truetick_sim::sort_by;
 
 const PLAIN_TILE_PIXELS: u32 = 16;
 const OTHER_RENDER_ORDERS: [&str; 3] = ["right-up", "left-down", "left-up"];
@@ -113,7 +114,9 @@ impl Builder<'_, '_> {
             ExtraKind::Objects { range, is_drawn_top_down } => {
                 let mut objects = Vec::from_iter(&self.map.objects[range.clone()]);
                 if *is_drawn_top_down {
-                    objects.sort_by(|one, other| one.shape.at[1].total_cmp(&other.shape.at[1]));
+                    sort_by(&mut objects, |one, other| {
+                        one.shape.at[1].total_cmp(&other.shape.at[1])
+                    });
                 }
                 let objects = Vec::from_iter(objects.into_iter().filter_map(|it| self.object(it)));
                 (!objects.is_empty()).then_some(ExtraContent::Objects { objects })?

@@ -4,7 +4,7 @@ use super::areas::area_of;
 use crate::fields::Table;
 use crate::problems::{Place, Problem};
 use truetick_sim::content::{Content, District, Lot, MAX_MAP_SIDE, TownPlan, Walls};
-use truetick_sim::{Cell, Pos, UNIT, VecSet, ZoneId};
+use truetick_sim::{Cell, Pos, UNIT, VecSet, ZoneId, sort_by_key};
 
 /// A lot names its district in 16 bits.
 const MAX_DISTRICTS: usize = u16::MAX as usize;
@@ -127,15 +127,16 @@ fn noise(purpose: &str, seed: u64, zone: &ZoneId) -> blake3::OutputReader {
 
 /// Endless, and all different: once the names run out, they come again with a number.
 fn district_names(seed: u64, zone: &ZoneId) -> impl Iterator<Item = String> {
-    let mut names: Vec<String> =
-        NAME_STARTS.iter().flat_map(|start| NAME_ENDS.map(|end| [start, end].concat())).collect();
+    let names = NAME_STARTS.iter().flat_map(|start| NAME_ENDS.map(|end| [start, end].concat()));
     let mut noise = noise("districts", seed, zone);
-    names.sort_by_cached_key(|_| {
+    let with_key = |name| {
         let mut key = [0; 4];
         noise.fill(&mut key);
-        key
-    });
-    (0..).map(move |index: usize| match (&names[index % names.len()], index / names.len()) {
+        (key, name)
+    };
+    let mut names: Vec<_> = names.map(with_key).collect();
+    sort_by_key(&mut names, |(key, _)| *key);
+    (0..).map(move |index: usize| match (&names[index % names.len()].1, index / names.len()) {
         (name, 0) => name.clone(),
         (name, round) => format!("{name} {}", round + 1),
     })

@@ -1,13 +1,13 @@
 //! The town as of the last delta. Full states and deltas are both cut from it, so they agree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::sync::Arc;
 use truetick_protocol::life::{self, Point, splice};
 use truetick_sim::content::{Building, Content, POINT, ZoneMap};
 use truetick_sim::{
     Body, ById, Cell, Change, Council, Detail, EntityId, PREFETCHED, Period, Person, Saved, Tenths,
-    Tick, ZoneClock,
+    Tick, VecMap, VecSet, ZoneClock,
 };
 
 pub(super) struct Mirror {
@@ -18,7 +18,7 @@ pub(super) struct Mirror {
     people: ById<Resident>,
     ids: BTreeSet<EntityId>,
     /// The lots that each council has closed.
-    closed: BTreeMap<EntityId, BTreeSet<u32>>,
+    closed: VecMap<EntityId, BTreeSet<u32>>,
     /// In the content's order.
     kinds: Vec<life::Building>,
     needs: Vec<life::Need>,
@@ -75,7 +75,7 @@ impl Mirror {
             clock: saved.clock(),
             people: ById::default(),
             ids: BTreeSet::new(),
-            closed: BTreeMap::new(),
+            closed: VecMap::new(),
             kinds: content.buildings.iter().map(|building| kind(&content, building)).collect(),
             needs: needs.collect(),
             content,
@@ -219,8 +219,8 @@ impl Mirror {
                 ground[index(cell)].get_or_insert((number, None));
             }
         }
-        let mut catalogues = vec![BTreeSet::new(); plan.districts.len()];
-        let closed: BTreeSet<_> = self.closed.values().flatten().collect();
+        let mut catalogues = vec![VecSet::new(); plan.districts.len()];
+        let closed: VecSet<_> = self.closed.values().flatten().collect();
         for (lot, number) in plan.lots.iter().zip(0..) {
             ground[index(lot.door)] =
                 Some((lot.district, (!closed.contains(&number)).then_some(lot.building)));

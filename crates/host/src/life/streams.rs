@@ -8,15 +8,14 @@ use crate::tasks::{Subscriber, Subscription};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_bytes::ByteBuf;
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use tokio::sync::oneshot;
-use truetick_sim::{World, ZoneId};
+use truetick_sim::{VecMap, World, ZoneId};
 
 pub struct Streams {
     pub(super) interval_tenths: u32,
-    by_zone: Arc<Mutex<BTreeMap<ZoneId, Arc<Stream>>>>,
+    by_zone: Arc<Mutex<VecMap<ZoneId, Arc<Stream>>>>,
     /// It starts at random, so that no two nodes give out the same.
     next_id: AtomicU64,
     publisher: mpsc::Sender<(u64, Message)>,
@@ -46,19 +45,17 @@ impl Subscriber for Streams {
     fn subscribe(&self, world: &World) -> Box<dyn Subscription> {
         let stream =
             Arc::new(Stream::new(self.next_id.fetch_add(1, Relaxed), self.interval_tenths));
-        let (by_zone, zone, id) = (self.by_zone.clone(), world.head().zone.clone(), stream.id);
-        let listed = (zone.clone(), stream.clone());
-        // The zone may have started again by then.
-        let unlist =
-            move || by_zone.lock().extract_if(&zone..=&zone, |_, it| it.id == id).for_each(drop);
+        let (by_zone, id) = (self.by_zone.clone(), stream.id);
+        // By its id, since the zone may have started again by then.
+        let unlist = move || by_zone.lock().retain(|_, it| it.id != id);
         let feed = Feed::start(
-            stream,
+            stream.clone(),
             self.publisher.clone(),
             self.interval_tenths,
             world,
             Box::new(unlist),
         );
-        self.by_zone.lock().extend([listed]);
+        self.by_zone.lock().insert(world.head().zone.clone(), stream);
         Box::new(feed)
     }
 

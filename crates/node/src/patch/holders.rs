@@ -1,9 +1,11 @@
 //! Who holds what a patch would take away.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use truetick_sim::content::Content;
-use truetick_sim::{Container, EntityId, Orphan, Player, VecMap, ZoneId, is_orphan, orphans};
+use truetick_sim::{
+    Container, EntityId, Orphan, Player, VecMap, VecSet, ZoneId, is_orphan, orphans,
+};
 use truetick_store::Escrow;
 
 const MAX_NAMED: usize = 5;
@@ -11,7 +13,7 @@ const MAX_NAMED: usize = 5;
 #[derive(Debug, Default)]
 pub struct Holders {
     /// For each thing, the names of its first holders, and of one more to show that there are others.
-    orphans: BTreeMap<Orphan, BTreeSet<(Option<EntityId>, String)>>,
+    orphans: BTreeMap<Orphan, VecSet<(Option<EntityId>, String)>>,
     /// Those that are removed, each with one of its tables that has goods.
     services: VecMap<ZoneId, String>,
 }

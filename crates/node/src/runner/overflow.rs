@@ -1,15 +1,14 @@
 //! Chooses the copy of a zone for each player who comes to it.
 
-use std::collections::{BTreeMap, BTreeSet};
-use truetick_sim::{EntityId, MAX_COPIES, MapId, ZoneId, ZoneKind};
+use truetick_sim::{EntityId, MAX_COPIES, MapId, VecMap, ZoneId, ZoneKind};
 use truetick_store::{Result, Store};
 use truetick_zone::{Link, Zone};
 
 /// What the store knows of the copies, by their numbers.
 pub(crate) struct Crowding {
-    populations: BTreeMap<u32, usize>,
-    /// Those that have others of a player's party.
-    party_copies: BTreeSet<(EntityId, u32)>,
+    populations: VecMap<u32, usize>,
+    /// For each player, the first that has others of its party.
+    party_copies: VecMap<EntityId, u32>,
 }
 
 fn copy_number(zone: &ZoneId) -> Option<u32> {
@@ -23,14 +22,17 @@ fn copy_number(zone: &ZoneId) -> Option<u32> {
 impl Crowding {
     pub(crate) fn read(store: &mut dyn Store, map: &MapId, players: &[EntityId]) -> Result<Self> {
         let populations = store.populations(map)?.into_iter();
-        let party_zones = store.party_zones(map, players)?.into_iter();
+        let mut party_copies = VecMap::new();
+        for (player, zone) in store.party_zones(map, players)? {
+            let Some(number) = copy_number(&zone) else { continue };
+            let first = party_copies.entry(player).or_insert(number);
+            *first = number.min(*first);
+        }
         Ok(Self {
             populations: populations
                 .filter_map(|(zone, count)| Some((copy_number(&zone)?, count)))
                 .collect(),
-            party_copies: party_zones
-                .filter_map(|(id, zone)| Some((id, copy_number(&zone)?)))
-                .collect(),
+            party_copies,
         })
     }
 }
@@ -39,7 +41,7 @@ impl Crowding {
 const EXPECTED_FOR_MS: u64 = 1_000;
 
 /// How full each copy will be once those who were sent there have arrived, and since when.
-pub(super) type Expected = BTreeMap<u32, (usize, u64)>;
+pub(super) type Expected = VecMap<u32, (usize, u64)>;
 
 /// Seats one batch of newcomers.
 pub(super) struct Overflow<'a> {
@@ -50,7 +52,7 @@ pub(super) struct Overflow<'a> {
     limit: usize,
     occupants: usize,
     /// The copy of each party that is here, or has just been sent on.
-    parties: BTreeMap<u64, u32>,
+    parties: VecMap<u64, u32>,
 }
 
 impl<'a> Overflow<'a> {
@@ -89,8 +91,7 @@ impl<'a> Overflow<'a> {
         party: Option<u64>,
     ) {
         let Crowding { populations, party_copies } = &mut self.crowding;
-        let stored =
-            || party_copies.range((player, 0)..=(player, MAX_COPIES)).next().map(|it| it.1);
+        let stored = || party_copies.get(&player).copied();
         let with_party = party.and_then(|it| self.parties.get(&it).copied()).or_else(stored);
         let has_room = |number: &u32| match number {
             own if *own == self.own_number => self.occupants < self.limit,

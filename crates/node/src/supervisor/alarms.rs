@@ -1,8 +1,7 @@
 //! Finds the zones that sleep, and have something due.
 
-use std::collections::BTreeSet;
-use truetick_sim::ZoneId;
 use truetick_sim::content::Content;
+use truetick_sim::{VecSet, ZoneId};
 use truetick_store::{Result, Store};
 
 /// More than one survey claims.
@@ -15,7 +14,7 @@ pub(super) fn want_due(
     store: &mut dyn Store,
     content: &Content,
     now_ms: u64,
-    wanted: &mut BTreeSet<ZoneId>,
+    wanted: &mut VecSet<ZoneId>,
 ) -> Result<Option<u64>> {
     for (at_ms, zone) in store.alarms(AT_A_TIME)? {
         if at_ms > now_ms {

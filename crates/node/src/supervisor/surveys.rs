@@ -10,9 +10,8 @@ use crate::event::{JobResult, Surveyed};
 use crate::job::Lane;
 use crate::placement::{LEASE_MS, Loads, Placement, Survey};
 use crate::runner::End;
-use std::collections::{BTreeMap, BTreeSet};
 use truetick_sim::content::Content;
-use truetick_sim::{RULES_VERSION, Tenths, VecMap, ZoneId, ZoneKind};
+use truetick_sim::{RULES_VERSION, Tenths, VecMap, VecSet, ZoneId, ZoneKind};
 use truetick_store::{Error, NodeRow, Recovered, Result, Store, ZoneRow};
 use truetick_zone::Link;
 
@@ -48,7 +47,7 @@ pub(crate) struct Supervisor {
 impl Supervisor {
     pub(crate) fn new(
         config: &Config,
-        recovered: BTreeMap<ZoneId, Recovered>,
+        recovered: VecMap<ZoneId, Box<Recovered>>,
         now_ms: u64,
     ) -> Self {
         Self {
@@ -111,7 +110,7 @@ impl Supervisor {
         (self.is_surveying, self.began_at_ms, directory.is_stale) = (true, now_ms, false);
         let (own, content) = (self.own_row(now_ms, directory), content.clone());
         let is_cluster = self.config.is_cluster;
-        let survey = move |wanted: &mut BTreeSet<ZoneId>, store: &mut dyn Store| {
+        let survey = move |wanted: &mut VecSet<ZoneId>, store: &mut dyn Store| {
             let nodes = if is_cluster { store.heartbeat(&own)? } else { vec![own] };
             let world_time = is_cluster.then(|| store.raise_world_clock(world_time)).transpose()?;
             let content = content.newest(store)?;
@@ -198,7 +197,7 @@ impl Supervisor {
     pub(crate) fn note_survey<L: Link + 'static>(
         &mut self,
         Surveyed { survey, next_alarm_ms, .. }: Surveyed,
-        wanted: BTreeSet<ZoneId>,
+        wanted: VecSet<ZoneId>,
         content: &Content,
         now_ms: u64,
         directory: &mut Directory,
@@ -308,15 +307,16 @@ impl Supervisor {
     fn wake<L: Link + 'static>(
         &mut self,
         survey: &Survey,
-        wanted: &BTreeSet<ZoneId>,
+        wanted: &VecSet<ZoneId>,
         content: &Content,
         placement: &mut Placement<'_>,
         now_ms: u64,
         effects: &mut Effects<L>,
     ) {
         let rows: VecMap<_, _> = survey.zones.iter().map(|row| (&row.id, row)).collect();
+        let start = wanted.contains(&content.start_zone).then_some(&content.start_zone);
         let others = wanted.iter().filter(|zone| **zone != content.start_zone);
-        for zone in wanted.get(&content.start_zone).into_iter().chain(others) {
+        for zone in start.into_iter().chain(others) {
             let row = rows.get(zone);
             // Only the script that opens it gives such an instance its row.
             if row.map_or(zone.kind() != Some(ZoneKind::Opened), |row| row.owner.is_none())

@@ -9,7 +9,6 @@ use crate::effect::{Effect, Effects};
 use crate::event::{JobResult, Started};
 use crate::job::Lane;
 use crate::runner::{End, Lease, Snapshot, ZoneEvent, ZoneRunner};
-use std::collections::BTreeMap;
 use truetick_sim::{MapId, Tick, VecMap, ZoneId};
 use truetick_store::{Error, NodeId, Recovered, RecoveredBy, Result, Store, ZoneRow, retire};
 use truetick_zone::Link;
@@ -59,11 +58,11 @@ pub(crate) struct OwnedZones {
     /// The first reason why a zone did not stop cleanly.
     pub failure_at_stop: Option<String>,
     /// What opening the world has recovered already.
-    recovered: BTreeMap<ZoneId, Recovered>,
+    recovered: VecMap<ZoneId, Box<Recovered>>,
 }
 
 impl OwnedZones {
-    pub(super) fn new(config: Config, recovered: BTreeMap<ZoneId, Recovered>) -> Self {
+    pub(super) fn new(config: Config, recovered: VecMap<ZoneId, Box<Recovered>>) -> Self {
         Self {
             config,
             all: VecMap::new(),
@@ -109,7 +108,7 @@ impl OwnedZones {
         self.all.insert(zone.clone(), owned);
 
         let (config, content) = (self.config.clone(), content.clone());
-        let recovered = self.recovered.remove(&zone);
+        let recovered = self.recovered.remove(&zone).map(|boxed| *boxed);
         let recover = move |_: &mut ZoneId, store: &mut dyn Store| {
             // Read after the claim, or the zone might be patched back to older content.
             let content = content.newest(store)?;

@@ -7,6 +7,7 @@ use crate::content::{Spawn, Spawned};
 use crate::entity::{Detail, Mind, SpawnKey};
 use crate::geometry::{Area, Distance};
 use crate::ids::EntityId;
+use crate::sorted::sort_by_key;
 use crate::world::World;
 use std::collections::BTreeMap;
 
@@ -21,7 +22,7 @@ pub(crate) fn follow_content(world: &mut World) {
     }
     let mut spawned: Vec<_> =
         world.entities().filter_map(|(id, it)| Some((id, origin(&it.detail)?.0))).collect();
-    spawned.sort_by_key(|&(id, _)| !has_notes(world, id));
+    sort_by_key(&mut spawned, |&(id, _)| !has_notes(world, id));
 
     let mut without_spawn = Vec::new();
     for (id, key) in spawned {

@@ -9,6 +9,7 @@ use crate::geometry::{Distance, Pos, degrees_apart};
 use crate::ids::EntityId;
 use crate::input::Aim;
 use crate::refusal::Refusal;
+use crate::sorted::sort_by_key;
 use crate::time::Lag;
 use crate::world::World;
 
@@ -119,7 +120,7 @@ pub(super) fn targets(
 
 pub(super) fn nearest(mut found: Vec<Hitbox>, origin: Pos, most: Option<u32>) -> Vec<Hitbox> {
     if let Some(most) = most {
-        found.sort_by_key(|it| it.centre.distance_squared(origin));
+        sort_by_key(&mut found, |it| it.centre.distance_squared(origin));
         found.truncate(most as usize);
         found.sort_unstable_by_key(|it| it.id);
     }

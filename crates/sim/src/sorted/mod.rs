@@ -9,5 +9,5 @@ mod order;
 mod set;
 
 pub use map::VecMap;
-pub use order::sort_by;
+pub use order::{sort_by, sort_by_key};
 pub use set::VecSet;

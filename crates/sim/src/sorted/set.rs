@@ -37,6 +37,10 @@ impl<T: Ord> VecSet<T> {
     pub fn insert(&mut self, member: T) -> bool {
         self.0.insert(member, ()).is_none()
     }
+
+    pub fn remove(&mut self, member: &T) -> bool {
+        self.0.remove(member).is_some()
+    }
 }
 
 impl<T> Default for VecSet<T> {

@@ -7,7 +7,7 @@ use super::value::{Row, params};
 use crate::error::{Error, Result};
 use crate::rows::{Commit, TickRow, ZoneNumber};
 use std::collections::BTreeMap;
-use truetick_sim::{EntityId, Tick};
+use truetick_sim::{EntityId, Tick, VecMap, sort_by_key};
 
 /// Two columns for the zone `$1`: the newest tick of its journal, and of its checkpoints.
 macro_rules! newest_ticks {
@@ -135,11 +135,11 @@ impl Database {
             newest_ticks!(),
             " FROM zones WHERE number = $1 FOR SHARE"
         );
-        let in_order: BTreeMap<_, _> = epochs.clone().collect();
+        let in_order: VecMap<_, _> = epochs.clone().collect();
         let mut reads: Vec<_> = in_order.into_keys().map(|zone| (sql, params![zone])).collect();
         // A statement of its own, so that it sees a patch that the locks have waited for.
         reads.push(("SELECT CAST(NULL AS BIGINT), last_removal FROM current_content", params![]));
-        let (mut fenced, mut current) = (Fenced::default(), BTreeMap::new());
+        let (mut fenced, mut current) = (Fenced::default(), VecMap::new());
         self.batch(&reads, |row| {
             if let Some(zone) = row.get::<Option<ZoneNumber>>(0)? {
                 current.insert(zone, row.get::<u64>(1)?);
@@ -186,7 +186,7 @@ impl Database {
     }
 
     fn insert_ticks(&mut self, commits: &[&Commit]) -> Result<()> {
-        let patches: BTreeMap<_, _> =
+        let patches: VecMap<_, _> =
             commits.iter().flat_map(|it| &it.patches).map(|it| (it.hash, it)).collect();
         patches.into_values().try_for_each(|content| self.ensure_content(content, None))?;
 
@@ -200,7 +200,7 @@ impl Database {
             .collect();
         let mut moved: Vec<_> = commits.iter().flat_map(|it| moves(it)).collect();
         // Two nodes that lock characters in the same order cannot deadlock.
-        moved.sort_by_key(|(id, ..)| *id);
+        sort_by_key(&mut moved, |(id, ..)| *id);
         let inserts = writes.len();
         let moved = moved.into_iter().map(|(_, update, error)| (update, error));
         let (updates, errors): (Vec<_>, Vec<_>) =

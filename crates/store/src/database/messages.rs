@@ -6,8 +6,7 @@ use crate::contract::MessageStore;
 use crate::error::{Error, Result};
 use crate::format::{decode_message, encode_message};
 use crate::rows::WaitingMessage;
-use std::collections::{BTreeMap, BTreeSet};
-use truetick_sim::{Address, EntityId, Message, MessageKind, ZoneId};
+use truetick_sim::{Address, EntityId, Message, MessageKind, VecMap, VecSet, ZoneId};
 
 const MAX_CHARACTER_INBOX: usize = 1_000;
 const MAX_ZONE_INBOX: usize = 20_000;
@@ -77,8 +76,8 @@ impl Database {
     /// A character that does not exist is left out.
     fn room_in_inboxes<'a>(
         &mut self,
-        receivers: BTreeSet<&'a Address>,
-    ) -> Result<BTreeMap<&'a Address, usize>> {
+        receivers: VecSet<&'a Address>,
+    ) -> Result<VecMap<&'a Address, usize>> {
         let reads = receivers.iter().map(|receiver| match receiver {
             Address::Zone(zone) => (
                 "SELECT $2 - count(*) FROM (SELECT 1 FROM messages WHERE zone = $1 LIMIT $2) AS it",

@@ -3,7 +3,7 @@
 use super::batches::{ConnectionNumber, Down, DownItem, Leaving, Packed, Up, UpItem};
 use crate::handoff::{Handoff, SessionState};
 use crate::link::{Batch, Ended, FLOODING, Frame, Link, MAX_FRAMES_PER_TICK, OwnedFrame};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use truetick_protocol::close;
 use truetick_sim::{TickRate, VecMap, ZoneId};
@@ -73,7 +73,7 @@ impl Link for RemoteLink {
 
 struct Stream {
     node: u64,
-    links: BTreeMap<ConnectionNumber, RemoteLink>,
+    links: VecMap<ConnectionNumber, RemoteLink>,
     next_up: u64,
     next_down: u64,
     heard_at_ms: u64,
@@ -95,7 +95,7 @@ impl Remotes {
     /// Returns the connections that join.
     pub fn hear(&mut self, node: u64, up: Up, now_ms: u64) -> Vec<Handoff<RemoteLink>> {
         let new =
-            || Stream { node, links: BTreeMap::new(), next_up: 0, next_down: 0, heard_at_ms: 0 };
+            || Stream { node, links: VecMap::new(), next_up: 0, next_down: 0, heard_at_ms: 0 };
         let stream = self.streams.entry(up.stream).or_insert_with(new);
         let Some(items) = up.items.unpack().filter(|_| up.sequence == stream.next_up) else {
             self.streams.remove(&up.stream);

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use truetick_protocol::{Group, Position, Traits};
-use truetick_sim::{Entity, EntityId, World};
+use truetick_sim::{Entity, EntityId, World, sort_by_key};
 
 /// For each of players, npcs and objects.
 const MAX_MARKERS: usize = 2_000;
@@ -109,8 +109,9 @@ impl<L: Link> Zone<L> {
     fn connected_players(&self, now_ms: u64) -> Vec<ConnectedPlayer> {
         let connections = self.seats.iter().filter_map(|seat| seat.connection.as_ref());
         let mut sessions: Vec<_> = connections.map(|it| &*it.session).collect();
-        sessions
-            .sort_by_cached_key(|it| (Reverse(it.refusals.values().sum::<u64>()), it.login.player));
+        sort_by_key(&mut sessions, |it| {
+            (Reverse(it.refusals.values().sum::<u64>()), it.login.player)
+        });
         let listed = sessions.into_iter().filter_map(|session| {
             let shown = self.published.shown(self.published.slot(session.login.player)?);
             Some(ConnectedPlayer {

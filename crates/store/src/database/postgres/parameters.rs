@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Result};
 use percent_encoding::percent_decode_str;
-use std::collections::BTreeMap;
+use truetick_sim::VecMap;
 
 const VARIABLES: [(&str, &str); 15] = [
     ("host", "PGHOST"),
@@ -30,7 +30,7 @@ pub(super) fn refused(why: impl std::fmt::Display) -> Error {
 /// By libpq's names. The values are bytes, since a password need not be UTF-8.
 #[derive(Default)]
 pub(super) struct Parameters {
-    values: BTreeMap<String, Vec<u8>>,
+    values: VecMap<String, Vec<u8>>,
     /// What follows a password in the query may be the rest of it, after an `&`.
     pub has_password_in_query: bool,
 }
