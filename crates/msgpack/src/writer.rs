@@ -98,8 +98,19 @@ impl<'a> Serializer for &'a mut Writer {
         write_sint <= serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64);
         write_f32 <= serialize_f32(f32);
         write_f64 <= serialize_f64(f64);
-        write_str <= serialize_str(&str);
         write_bin <= serialize_bytes(&[u8]);
+    }
+
+    /// Most of what is written is the names of fields, and `rmp` takes several calls for a marker.
+    #[inline(never)]
+    fn serialize_str(self, text: &str) -> Done {
+        const SHORT_TEXT: u8 = 0xa0;
+        match u8::try_from(text.len()) {
+            Ok(length @ ..32) => self.0.as_mut_vec().push(SHORT_TEXT | length),
+            _ => _ = encode::write_str_len(&mut self.0, narrow(text.len())),
+        }
+        self.0.as_mut_vec().extend_from_slice(text.as_bytes());
+        Ok(())
     }
 
     fn is_human_readable(&self) -> bool {

@@ -61,14 +61,13 @@ fn parse<T: DeserializeOwned>(mut value: Value, at: &str) -> Result<T, Fault> {
         return Err(Fault::malformed(format_args!("{at} must be an object")));
     }
     make_integers(&mut value);
-    serde_path_to_error::deserialize(&value).map_err(|error| misread(&error, at))
-}
-
-#[cold]
-fn misread(error: &serde_path_to_error::Error<serde_json::Error>, at: &str) -> Fault {
-    let path = error.path().to_string();
-    let place = if path == "." { at.to_owned() } else { format!("{at}.{path}") };
-    Fault::malformed(format_args!("{place}: {}", error.inner()))
+    T::deserialize(&value).or_else(|_| {
+        serde_path_to_error::deserialize(&value).map_err(|error| {
+            let path = error.path().to_string();
+            let place = if path == "." { at.to_owned() } else { format!("{at}.{path}") };
+            Fault::malformed(format_args!("{place}: {}", error.inner()))
+        })
+    })
 }
 
 pub(crate) fn check_id(id: &str, name: &str) -> Result<(), Fault> {

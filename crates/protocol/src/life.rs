@@ -162,6 +162,31 @@ pub mod splice {
         rmp::encode::write_array_len(out, count as u32).expect(INFALLIBLE);
     }
 
+    /// As one string.
+    pub fn text(pieces: &[&str], out: &mut Vec<u8>) {
+        let length: usize = pieces.iter().map(|piece| piece.len()).sum();
+        rmp::encode::write_str_len(out, length as u32).expect(INFALLIBLE);
+        pieces.iter().for_each(|piece| out.extend_from_slice(piece.as_bytes()));
+    }
+
+    /// A [`Need`](super::Need), encoded once for all people.
+    pub struct NeedWithoutAmount(Vec<u8>);
+
+    impl NeedWithoutAmount {
+        pub fn of(need: &super::Need) -> Self {
+            let mut bytes = Vec::new();
+            encode(need, &mut bytes);
+            bytes.truncate(bytes.len() - size_of::<f32>());
+            Self(bytes)
+        }
+
+        #[inline]
+        pub fn write_with(&self, amount: f32, out: &mut Vec<u8>) {
+            out.extend_from_slice(&self.0);
+            out.extend_from_slice(&amount.to_be_bytes());
+        }
+    }
+
     /// A full state or a delta, up to its people.
     pub fn begin_state(current_time: f32, people: usize, out: &mut impl Write) {
         begin_array(4, out);

@@ -4,34 +4,22 @@
 use crate::entity::{Entity, Traits};
 use crate::own::{Own, Surroundings};
 use crate::values::{Hash, Position};
-use std::fmt::{self, Display, Write};
 
 /// FNV-1a over a line of values, each followed by `|`.
 struct Line(u64);
-
-impl Write for Line {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        self.0 = text.bytes().fold(self.0, step);
-        Ok(())
-    }
-}
 
 impl Line {
     fn new() -> Self {
         Self(0xcbf2_9ce4_8422_2325)
     }
 
-    fn value(mut self, value: impl Display) -> Self {
-        write!(self, "{value}|").expect("hashing cannot fail");
-        self
+    fn text(self, text: &str) -> Self {
+        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        Self(step(text.bytes().fold(self.0, step), b'|'))
     }
 
-    fn optional(self, value: Option<impl Display>) -> Self {
-        match value {
-            Some(value) => self.value(value),
-            None => self.value(""),
-        }
+    fn number(self, number: impl itoa::Integer) -> Self {
+        self.text(itoa::Buffer::new().format(number))
     }
 
     /// The items' values, and then an empty one.
@@ -40,7 +28,7 @@ impl Line {
         items: impl IntoIterator<Item = T>,
         each: impl FnMut(Self, T) -> Self,
     ) -> Self {
-        items.into_iter().fold(self, each).value("")
+        items.into_iter().fold(self, each).text("")
     }
 }
 
@@ -52,15 +40,20 @@ fn mix(value: u64) -> u64 {
 }
 
 pub(crate) fn of_traits(id: &str, traits: &Traits) -> u64 {
-    let line = Line::new().value(id).value(&traits.kind).value(&traits.name);
-    let line = line.optional(traits.template_id.as_ref()).optional(traits.state.as_ref());
+    let line = Line::new().text(id).text(&traits.kind).text(&traits.name);
+    let line = [&traits.template_id, &traits.state]
+        .into_iter()
+        .fold(line, |line, text| line.text(text.as_deref().unwrap_or("")));
     let Traits { health, max_health, mana, max_mana, level, remaining, .. } = *traits;
     [health, max_health, mana, max_mana, level, remaining]
         .into_iter()
-        .fold(line, Line::optional)
-        .list(traits.equipment.iter().flatten(), |line, (slot, item)| line.value(slot).value(item))
-        .list(traits.effects.iter().flatten(), Line::value)
-        .list(traits.items.iter().flatten(), |line, item| line.value(&item.id).value(item.quantity))
+        .fold(line, |line, number| match number {
+            Some(number) => line.number(number),
+            None => line.text(""),
+        })
+        .list(traits.equipment.iter().flatten(), |line, (slot, item)| line.text(slot).text(item))
+        .list(traits.effects.iter().flatten(), |line, effect| line.text(effect))
+        .list(traits.items.iter().flatten(), |line, item| line.text(&item.id).number(item.quantity))
         .0
 }
 
@@ -73,26 +66,26 @@ pub(crate) fn of_entity(traits: u64, direction: u16, position: Option<Position>)
 
 pub(crate) fn of_own(own: &Own) -> u64 {
     let line = Line::new()
-        .value(own.gold)
-        .value(own.experience)
+        .number(own.gold)
+        .number(own.experience)
         .list(&own.inventory, |line, it| {
-            line.value(it.slot).value(&it.item_id).value(&it.template_id).value(it.quantity)
+            line.number(it.slot).text(&it.item_id).text(&it.template_id).number(it.quantity)
         })
-        .list(&own.equipment, |line, (slot, it)| line.value(slot).value(&it.item_id))
-        .list(&own.cooldowns, |line, (id, tick)| line.value(id).value(tick))
+        .list(&own.equipment, |line, (slot, it)| line.text(slot).text(&it.item_id))
+        .list(&own.cooldowns, |line, (id, tick)| line.text(id).number(*tick))
         .list(&own.quests, |line, quest| {
-            let line = line.value(&quest.quest_id).value(&quest.status);
-            line.list(&quest.objectives, |line, objective| line.value(objective.current))
+            let line = line.text(&quest.quest_id).text(&quest.status);
+            line.list(&quest.objectives, |line, objective| line.number(objective.current))
         });
     mix(line.0)
 }
 
 pub(crate) fn of_world(world: &Surroundings) -> u64 {
     mix(Line::new()
-        .value(&world.time)
-        .value(&world.weather)
-        .value(world.chunk_x)
-        .value(world.chunk_y)
+        .text(&world.time)
+        .text(&world.weather)
+        .number(world.chunk_x)
+        .number(world.chunk_y)
         .0)
 }
 

@@ -74,7 +74,10 @@ fn first_date(entity: &Entity) -> Option<u64> {
 
 /// The sum that [`Entities`] keeps up by marks, computed without them.
 pub(crate) fn full_hash_sum(entities: &[(EntityId, Entity)]) -> u64 {
-    let each = entities.iter().map(|(id, entity)| hashes(*id, entity).1);
+    let each = entities.chunks(PREFETCHED).flat_map(|batch| {
+        Detail::prefetch_all(batch.iter().map(|(_, entity)| &entity.detail));
+        batch.iter().map(|(id, entity)| hashes(*id, entity).1)
+    });
     each.fold(0, u64::wrapping_add)
 }
 
@@ -106,6 +109,7 @@ impl Entities {
         table
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: EntityId) -> Option<&Entity> {
         self.rows.get(id).map(|row| &row.entity)
     }

@@ -179,7 +179,7 @@ pub(crate) fn traits(
             (traits.template_id, traits.level) = (Some("townsperson".into()), Some(1));
             (traits.health, traits.max_health) = (Some(person.health_points()), Some(100));
             (traits.guid, traits.status) =
-                (Some(Person::guid_text(person.guid)), Some(person.status(content, plan)));
+                (Some(Person::guid_text(person.guid)), Some(person.status(content, plan).concat()));
             let offered =
                 ["talk"].into_iter().chain(person.business(content, plan).map(|_| "trade"));
             traits.interactions = list(offered.filter(|_| !person.is_dead()));

@@ -33,6 +33,7 @@ impl<T: Clone> Grid<T> {
         self.places.is_empty()
     }
 
+    #[inline]
     pub(crate) fn index(&self, at: Pos) -> usize {
         let along = |coordinate: i32, count: i32| (coordinate / self.side).clamp(0, count - 3) + 1;
         (along(at.y, self.rows) * self.columns + along(at.x, self.columns)) as usize

@@ -385,6 +385,7 @@ impl Published {
         }
     }
 
+    #[inline]
     pub(crate) fn slot(&self, id: EntityId) -> Option<Slot> {
         self.slots.get(id).copied()
     }

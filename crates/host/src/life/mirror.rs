@@ -21,7 +21,7 @@ pub(super) struct Mirror {
     closed: VecMap<EntityId, BTreeSet<u32>>,
     /// In the content's order.
     kinds: Vec<life::Building>,
-    needs: Vec<life::Need>,
+    needs: Vec<splice::NeedWithoutAmount>,
 }
 
 /// A person as of its last update.
@@ -77,7 +77,7 @@ impl Mirror {
             ids: BTreeSet::new(),
             closed: VecMap::new(),
             kinds: content.buildings.iter().map(|building| kind(&content, building)).collect(),
-            needs: needs.collect(),
+            needs: needs.map(|need| splice::NeedWithoutAmount::of(&need)).collect(),
             content,
         };
         for (id, entity) in saved.entities {
@@ -99,7 +99,7 @@ impl Mirror {
         is_watched: bool,
     ) -> Delta {
         self.tick = tick;
-        let (mut delta, mut npc) = (Delta::default(), self.blank_npc());
+        let mut delta = Delta::default();
         for batch in changes.chunks_mut(PREFETCHED) {
             Detail::prefetch_all(
                 batch.iter().filter_map(|it| Some(&self.people.get(it.id)?.detail)),
@@ -107,7 +107,7 @@ impl Mirror {
             Detail::prefetch_all(batch.iter().filter_map(|it| it.detail.as_ref()));
             for Change { id, body, detail, .. } in batch {
                 if self.follow(*id, *body, detail.take(), &mut delta) && is_watched {
-                    self.write_person(*id, &mut npc, &mut delta.people.1);
+                    self.write_person(*id, &mut delta.people.1);
                     delta.people.0 += 1;
                 }
             }
@@ -173,24 +173,25 @@ impl Mirror {
         splice::encode(&(Point { x, y }, building, district), out);
     }
 
-    /// To be filled in anew for each person, which saves making the names of needs each time.
-    fn blank_npc(&self) -> life::Npc {
-        life::Npc { needs: self.needs.clone(), ..life::Npc::default() }
-    }
-
-    fn write_person(&self, id: EntityId, npc: &mut life::Npc, out: &mut impl Write) {
+    /// The same bytes as a [`life::Npc`].
+    fn write_person(&self, id: EntityId, out: &mut Vec<u8>) {
         let (content, plan) = (&*self.content, &self.map.town);
         let resident = self.people.get(id).and_then(|it| Some((it, it.detail.person()?)));
         let (&Resident { cell: Cell { x, y }, updated_at: now, until, .. }, person) =
             resident.expect("it is a resident");
-        (npc.id, npc.name) = (Person::guid_text(person.guid), person.full_name(content, plan));
-        (npc.position, npc.current_status) = (Point { x, y }, person.status(content, plan));
-        (npc.next_tick_time, npc.age) = (until, person.age_years(content, now) as i32);
-        npc.health = person.health_points() as i32;
-        for (need, (_, amount)) in npc.needs.iter_mut().zip(person.needs_at(content, now)) {
-            need.amount = points(amount);
+        splice::begin_array(8, out);
+        splice::text(&[&Person::guid_text(person.guid)], out);
+        splice::text(&person.name_pieces(content, plan), out);
+        splice::encode(&Point { x, y }, out);
+        splice::text(&person.status(content, plan), out);
+        splice::encode(&until, out);
+        splice::encode(&(person.age_years(content, now) as i32), out);
+        splice::encode(&(person.health_points() as i32), out);
+        let needs = self.needs.iter().zip(person.needs_at(content, now));
+        splice::begin_array(needs.len(), out);
+        for (need, (_, amount)) in needs {
+            need.write_with(points(amount), out);
         }
-        splice::encode(npc, out);
     }
 
     fn begin_state(&self, people: usize, out: &mut impl Write) {
@@ -228,8 +229,12 @@ impl Mirror {
         }
 
         self.begin_state(self.ids.len(), out);
-        let mut npc = self.blank_npc();
-        self.ids.iter().for_each(|&id| self.write_person(id, &mut npc, out));
+        let mut person = Vec::new();
+        for &id in &self.ids {
+            person.clear();
+            self.write_person(id, &mut person);
+            out.write_all(&person).expect("it is written into memory");
+        }
         splice::begin_array(1, out);
         splice::begin_array(ground.iter().flatten().count(), out);
         for (at, found) in ground.into_iter().enumerate() {

@@ -30,7 +30,7 @@ impl Person {
         &'a self,
         content: &'a Content,
         now: Tenths,
-    ) -> impl Iterator<Item = (&'a Need, u32)> {
+    ) -> impl ExactSizeIterator<Item = (&'a Need, u32)> {
         let fallen = move |(need, amount): (&'a Need, &u32)| {
             (need, amount.saturating_sub(content.drift(need.decay_per_hour, now.since(self.since))))
         };

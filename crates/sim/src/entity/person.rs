@@ -86,9 +86,13 @@ impl Person {
 
     /// With the title, for a keeper.
     pub fn full_name(&self, content: &Content, plan: &TownPlan) -> String {
+        self.name_pieces(content, plan).concat()
+    }
+
+    pub fn name_pieces<'a>(&'a self, content: &'a Content, plan: &TownPlan) -> [&'a str; 3] {
         match self.business(content, plan) {
-            Some(business) => format!("{} the {}", self.name, business.keeper_title),
-            None => self.name.to_string(),
+            Some(business) => [&self.name, " the ", &business.keeper_title],
+            None => [&self.name, "", ""],
         }
     }
 
@@ -101,20 +105,21 @@ impl Person {
         self.health.div_ceil(POINT)
     }
 
-    pub fn status(&self, content: &Content, plan: &TownPlan) -> String {
+    /// In pieces, so that the stream can write thousands on each tick without allocating.
+    pub fn status<'a>(&self, content: &'a Content, plan: &TownPlan) -> [&'a str; 4] {
         let place =
             |errand: Errand| content.building_on(plan, errand.lot).map_or("", |it| &it.name);
         match self.activity {
-            Activity::Idle => "Idle".into(),
-            Activity::Strolling => "Strolling".into(),
-            Activity::Going(errand) => ["Moving to ", place(errand)].concat(),
+            Activity::Idle => ["Idle", "", "", ""],
+            Activity::Strolling => ["Strolling", "", "", ""],
+            Activity::Going(errand) => ["Moving to ", place(errand), "", ""],
             Activity::Staying { errand, .. } => {
                 match errand.need.and_then(|need| content.needs.get(usize::from(need))) {
-                    Some(need) => ["Satisfying ", &need.name, " at ", place(errand)].concat(),
-                    None => ["Working at ", place(errand)].concat(),
+                    Some(need) => ["Satisfying ", &need.name, " at ", place(errand)],
+                    None => ["Working at ", place(errand), "", ""],
                 }
             }
-            Activity::Dead => "Dead".into(),
+            Activity::Dead => ["Dead", "", "", ""],
         }
     }
 }

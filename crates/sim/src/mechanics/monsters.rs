@@ -210,7 +210,8 @@ impl CreatureAi<'_> {
         let (mut path, mut search_again_at) = (creature.path.clone(), creature.search_again_at);
         let mut progress = Progress::Underway;
         if world.walls.is_clear(self.at, goal) {
-            path = vec![goal];
+            path.clear();
+            path.push(goal);
         } else if now >= search_again_at {
             let search = world.pathfinder.find(&world.walls, self.at, goal);
             if search != Search::Postponed {

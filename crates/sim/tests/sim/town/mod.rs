@@ -73,7 +73,7 @@ impl Game {
     }
 
     fn status(&self, id: EntityId) -> String {
-        self.person(id).status(self.world.content(), &self.world.map().town)
+        self.person(id).status(self.world.content(), &self.world.map().town).concat()
     }
 
     fn hunger(&self, id: EntityId) -> u32 {
