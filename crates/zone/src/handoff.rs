@@ -7,11 +7,11 @@ use crate::rate_limits::RateLimits;
 use crate::sanctions::Terms;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use truetick_protocol::{
     Chat, ClientMessage, Codec, Confirmation, Event, Fault, SyncMode, Verbosity,
 };
-use truetick_sim::{EntityId, Intent, IntentMemory, VecMap, ZoneId};
+use truetick_sim::{EntityId, Intent, IntentMemory, ZoneId};
 
 /// What a client asked for when it connected.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Login {
 }
 
 /// How often each reason was given to one connection.
-pub type Refusals = VecMap<Cow<'static, str>, u64>;
+pub type Refusals = BTreeMap<Cow<'static, str>, u64>;
 
 /// All of a connection but its socket, so that it can cross to another machine.
 #[derive(Clone, Serialize, Deserialize)]

@@ -50,6 +50,18 @@ proptest! {
         prop_assert_eq!(packed(&ours), packed(&BTreeSet::from_iter(entries)));
     }
 
+    #[test]
+    fn a_set_changes_as_a_tree_does(changes in entries()) {
+        let (mut ours, mut tree) = (VecSet::new(), BTreeSet::new());
+        for (member, choice) in changes {
+            match choice % 3 {
+                0 => prop_assert_eq!(ours.remove(&member), tree.remove(&member)),
+                _ => prop_assert_eq!(ours.insert(member), tree.insert(member)),
+            }
+        }
+        prop_assert!(ours.iter().eq(&tree));
+    }
+
     /// A table's rows are in the order of their keys, which are values.
     #[test]
     fn maps_compare_as_trees_do(a in entries(), b in entries()) {

@@ -72,10 +72,15 @@ impl Spectator {
         (spectator, town)
     }
 
-    pub(crate) fn read<T: DeserializeOwned>(&mut self, kind: u8) -> T {
+    pub(crate) fn read<T: DeserializeOwned + serde::Serialize>(&mut self, kind: u8) -> T {
         let Message::Binary(frame) = self.0.read().unwrap() else { panic!("not a binary frame") };
         assert_eq!(frame[0], kind);
-        rmp_serde::from_read(GzDecoder::new(&frame[1..])).unwrap()
+        let mut bytes = Vec::new();
+        std::io::copy(&mut GzDecoder::new(&frame[1..]), &mut bytes).unwrap();
+        let state = rmp_serde::from_slice(&bytes).unwrap();
+        // The server writes it piece by piece, and not through these types.
+        assert!(rmp_serde::to_vec(&state).unwrap() == bytes);
+        state
     }
 
     pub(crate) fn ready(&mut self) {
