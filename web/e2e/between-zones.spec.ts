@@ -49,11 +49,16 @@ test.describe("on the farm", () => {
     await press(stall.getByLabel("Click to offer"), /^Axe/);
     await expect(stall).toContainText("For sale: 1");
     const bobsId = await idOf(bob);
+    // He lingers for a moment, and would still take the gold himself.
+    const isBobHere = () => ada.evaluate((id) => window.truetick.game.entities.has(id), bobsId);
+    await expect.poll(isBobHere).toBe(true);
     await bob.close();
+    await expect.poll(isBobHere).toBe(false);
 
     const moderator = await context.newPage();
     await openConsole(moderator, server.url);
-    await expect(moderator.locator("#panels")).not.toContainText("Bob");
+    await expect(moderator.locator("#roster")).toContainText("Ada");
+    await expect(moderator.locator("#roster")).not.toContainText("Bob");
     await press(await open(ada, "Market"), "Buy for 10");
     await expect.poll(() => bagOf(ada)).toMatchObject({ axe: 2 });
     expect(await goldOf(ada)).toBe(20);
